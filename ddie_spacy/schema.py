@@ -1,0 +1,80 @@
+"""Labels and plain records. Offsets count characters, and ends are exclusive."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+MENTION_LABELS = ("DRUG", "BRAND", "GROUP", "DRUG_N")
+RELATION_LABELS = ("mechanism", "effect", "advise", "int")
+CLASSES = ("none", *RELATION_LABELS)
+
+# The relation network's outputs: the classes, then these two columns.
+FIRST_ACTS = len(CLASSES)
+DENIED = FIRST_ACTS + 1
+PAIR_OUTPUTS = DENIED + 1
+
+# The tagger's outputs: outside, then "begins" and "inside" for each label.
+TAGS = ("O", *(f"{place}-{label}" for place in "BI" for label in MENTION_LABELS))
+
+# A span group of this name replaces `doc.ents` as the source of mentions.
+MENTIONS_KEY = "ddi_mentions"
+
+Offsets = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Drug:
+    """A lexicon entry. What the lexicon does not know for certain is None."""
+
+    name: str
+    smiles: str | None = None
+    inchikey: str | None = None
+    unii: str | None = None
+    drugbank_id: str | None = None
+    pubchem_cid: int | None = None
+
+
+class Mention(NamedTuple):
+    """A drug mention. A discontinuous one lists its `parts`; one of them stands for it."""
+
+    start: int
+    end: int
+    label: str
+    parts: tuple[Offsets, ...] = ()
+
+
+class LabelledPair(NamedTuple):
+    """Two mentions by index, first < second, with a probability for each of `CLASSES`."""
+
+    first: int
+    second: int
+    classes: tuple[float, ...]
+    first_acts: float | None = None
+    denied: float | None = None
+
+    @property
+    def label(self) -> str:
+        return CLASSES[self.classes.index(max(self.classes))]
+
+
+class LabelledSentence(NamedTuple):
+    """A training or test sentence, with its mentions in text order."""
+
+    text: str
+    mentions: tuple[Mention, ...]
+    pairs: tuple[LabelledPair, ...] = ()
+    source: str = ""
+    document: str = ""
+
+
+def certain(label: str) -> tuple[float, ...]:
+    """The class probabilities of a pair that is known to have this label."""
+    return tuple(float(label == name) for name in CLASSES)
+
+
+class Passage(NamedTuple):
+    """Text to annotate. A long document comes in parts, each at its `offset` in the whole."""
+
+    doc_id: str
+    section: str | None
+    text: str
+    offset: int = 0

@@ -1,0 +1,1 @@
+"""Rules over plain strings: words, word pieces, sentence ends and lists."""

@@ -1,0 +1,1 @@
+"""The offline table of drug names, structures and identifiers."""

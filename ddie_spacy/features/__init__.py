@@ -1,0 +1,1 @@
+"""From sentences and molecules to the arrays that the networks read."""

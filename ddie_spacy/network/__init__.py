@@ -1,0 +1,1 @@
+"""The torch modules, and the Thinc models that run them in torch or ONNX Runtime."""

@@ -1,0 +1,128 @@
+"""ddi_ner: finds drug mentions and types them."""
+
+import gzip
+import random
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+import srsly
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ddie_spacy.features.window import Floats, Ints, Window, mask_pieces
+from ddie_spacy.features.words import MATCH, NameMatcher, word_windows
+from ddie_spacy.lexicon.table import read_lexicon
+from ddie_spacy.pipeline.network_pipe import NetworkPipe, softmax
+from ddie_spacy.pipeline.spans import exact_spans, sentences
+from ddie_spacy.schema import MENTION_LABELS, TAGS, LabelledSentence, Offsets
+
+Found = tuple[int, int, str]
+
+_NAMES = "names.json.gz"
+_HIDDEN_LEXICON_SHARE = 0.25
+
+
+class DrugTagger(NetworkPipe):
+    factory = "ddi_ner"
+    _matcher = NameMatcher((), ())
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return MENTION_LABELS
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        encoder: str | None = None,
+        weights: str | None = None,
+        lexicon: str | None = None,
+    ) -> None:
+        if lexicon:
+            table = read_lexicon(lexicon)
+            self._matcher = NameMatcher(table.names, table.brands)
+        self._start(encoder, weights)
+
+    def files(self) -> dict[str, bytes]:
+        files = super().files()
+        if files:
+            names = srsly.json_dumps([self._matcher.names, self._matcher.brands])
+            files[_NAMES] = gzip.compress(names.encode(), mtime=0)
+        return files
+
+    def load(self, files: dict[str, bytes]) -> None:
+        super().load(files)
+        self._matcher = NameMatcher(*srsly.json_loads(gzip.decompress(files[_NAMES])))
+
+    def _read(self, doc: Doc) -> Iterator[tuple[int, list[Offsets], list[Window]]]:
+        """Each sentence's start, its words' offsets from there, and its windows."""
+        text, word_pieces = doc.text, self.word_pieces
+        for sentence in sentences(doc):
+            own = text[sentence.start_char : sentence.end_char]
+            words, windows = word_windows(own, word_pieces, self._matcher, self.max_length)
+            if words:
+                yield sentence.start_char, words, windows
+
+    def predict(self, docs: Iterable[Doc]) -> list[list[Found]]:
+        """For each Doc, the character offsets and label of each mention."""
+        found: list[list[Found]] = []
+        for doc in docs:
+            found.append([])
+            for offset, words, windows in self._read(doc):
+                for first, last, label in _decode(softmax(self.model.predict(windows))):
+                    found[-1].append((offset + words[first][0], offset + words[last][1], label))
+        return found
+
+    def set_annotations(self, docs: Iterable[Doc], scores: list[list[Found]]) -> None:
+        """Add the mentions to `doc.ents`. Entities that are already there win an overlap."""
+        for doc, mentions in zip(docs, scores, strict=True):
+            existing = list(doc.ents)
+            taken = {at for span in existing for at in range(span.start_char, span.end_char)}
+            fresh = [found for found in mentions if taken.isdisjoint(range(*found[:2]))]
+            doc.set_ents(exact_spans(doc, fresh), default="unmodified" if existing else "outside")
+
+    def count_pieces(self, sentence: LabelledSentence) -> int:
+        return len(self.word_pieces.of_text(sentence.text))
+
+    def prepare(self, examples: Iterable[Example]) -> tuple[list[Window], Any]:
+        batch: list[Window] = []
+        tags = []
+        for example in examples:
+            gold = np.zeros(len(example.reference.text), np.int64)
+            for span in example.reference.ents:
+                if span.label_ in MENTION_LABELS:
+                    gold[span.start_char : span.end_char] = TAGS.index(f"I-{span.label_}")
+                    gold[span.start_char] = TAGS.index(f"B-{span.label_}")
+            for offset, words, windows in self._read(example.reference):
+                tags += [gold[offset + start] for start, _ in words]
+                for window in windows:
+                    mask_pieces(window, self.word_pieces.mask)
+                    if random.random() < _HIDDEN_LEXICON_SHARE:
+                        window.features[:, MATCH] = 0
+                batch += windows
+        return batch, partial(_loss, np.array(tags))
+
+
+def _loss(tags: Ints, logits: Floats) -> tuple[float, Floats]:
+    gradient = softmax(logits)
+    right = (np.arange(len(tags)), tags)
+    loss = -np.log(gradient[right] + 1e-9).mean()
+    gradient[right] -= 1
+    return float(loss), gradient / np.float32(len(tags))
+
+
+def _decode(probabilities: Floats) -> Iterator[tuple[int, int, str]]:
+    """First word, last word and label. Boundaries are settled first, then the words vote a type."""
+    typed = probabilities[:, 1:].reshape(len(probabilities), 2, len(MENTION_LABELS))
+    begins, continues = typed.sum(axis=2).T
+    inside = begins + continues > 0.5
+    joined = [*(inside & np.roll(inside, 1) & (continues > begins)).tolist(), False]
+    joined[0] = False
+    for first in np.flatnonzero(inside).tolist():
+        if not joined[first]:
+            last = joined.index(False, first + 1) - 1
+            yield first, last, MENTION_LABELS[typed[first : last + 1].sum(axis=(0, 1)).argmax()]

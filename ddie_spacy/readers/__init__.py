@@ -1,0 +1,1 @@
+"""Input files, read as a stream of passages."""

@@ -1,0 +1,1 @@
+"""Rows of results, written out as they come."""

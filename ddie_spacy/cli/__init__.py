@@ -1,0 +1,1 @@
+"""The commands of `ddie`, one to a file."""

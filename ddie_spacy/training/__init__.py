@@ -1,0 +1,1 @@
+"""Corpus conversion, sampling, scoring and export."""

@@ -118,6 +118,18 @@ commands:
       - ddie_spacy/training/sampling.py
     outputs: [training/relations/model-last]
 
+  - name: restore
+    help: "Rebuild both torch pipelines from the committed weights/, in place of training them"
+    script:
+      - >-
+        python -m spacy assemble configs/tagger.cfg training/tagger/model-last
+        --paths.encoder "${vars.encoder}" --paths.weights weights/ddi_ner
+      - >-
+        python -m spacy assemble configs/biggt_imse.cfg training/relations/model-last
+        --paths.encoder "${vars.encoder}" --paths.weights weights/ddi_relations
+    deps: [weights, assets/lexicon.tsv.gz]
+    no_skip: true
+
   - name: export
     help: "Join both networks in one int8 ONNX pipeline, training/en_ddie"
     script:

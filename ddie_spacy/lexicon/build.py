@@ -9,7 +9,7 @@ from rdkit import Chem, rdBase
 
 from ddie_spacy.lexicon import sources
 from ddie_spacy.lexicon.salts import parent_name
-from ddie_spacy.lexicon.sources import Substance
+from ddie_spacy.lexicon.sources import DrugBankRecord, Substance
 from ddie_spacy.lexicon.table import Entry, Lexicon
 from ddie_spacy.schema import Drug
 from ddie_spacy.text.words import name_key
@@ -20,6 +20,8 @@ _NO_STRUCTURE = re.compile(
     r"|\b(poly(?!thiazide)|peg|insulin|dextran|cole(stipol|sevelam)|cholestyramine|vaccine|"
     r"alfa|beta$|oil|extract|human|conjugated|.*starch|.*cellulose|protamine|simethicone)"
 )
+_FORM = re.compile(r"(,? anhydrous|, unspecified( form)?)$")
+_LAST_EARLY_DRUGBANK_ID = "DB01700"
 _MAX_ATOMS = 150
 _MIN_NAME_LENGTH = 3
 
@@ -30,6 +32,9 @@ def build_lexicon(wheels: Path) -> Lexicon:
     substances = [s for s in sources.read_substances(wheels) if tables.is_drug(s)]
     with rdBase.BlockLogs():
         parents = _fold_salts(substances, tables)
+        tables.drop_merged_records(
+            {key: parents[s.unii].unii for s in substances for key in s.keys}
+        )
         drugs = {s.unii: tables.describe(s) for s in substances if parents[s.unii] is s}
     owned = [(s, drugs[parents[s.unii].unii]) for s in substances]
 
@@ -75,33 +80,51 @@ class _Tables:
         )
 
     def smiles(self, substance: Substance) -> str | None:
-        keys = substance.keys
+        display = substance.keys[0]
         for table in (self.chembl, self.pubchem):
-            for key in keys:
-                if key in table:
+            for key in substance.keys:
+                # An official name is sometimes that of a salt which the substance is sold as.
+                if key in table and (key == display or "." not in _dry(table[key])):
                     return table[key]
         # This table often gives a salt or a mixture under the parent's name.
-        last_choice = self._drugbank(substance)[1]
-        return last_choice if last_choice and "." not in last_choice else None
+        record = self._drugbank(substance)
+        return record.smiles if record and "." not in (record.smiles or "") else None
 
-    def _drugbank(self, substance: Substance) -> tuple[str | None, str | None]:
-        found = (self.drugbank[key] for key in substance.keys if key in self.drugbank)
-        return next(found, (None, None))
+    def _drugbank(self, substance: Substance) -> DrugBankRecord | None:
+        return next((self.drugbank[key] for key in substance.keys if key in self.drugbank), None)
+
+    def drop_merged_records(self, owners: dict[str, str]) -> None:
+        """Forget records that take in another drug, given the UNII that owns each name.
+
+        Such a record has the identifier of the later entry: verapamil has dexverapamil's.
+        """
+        self.drugbank = {
+            key: record
+            for key, record in self.drugbank.items()
+            if record.identifier <= _LAST_EARLY_DRUGBANK_ID
+            or len({owners[name] for name in (key, *record.merged) if name in owners}) < 2
+        }
 
     def describe(self, substance: Substance) -> Drug:
-        name = substance.display.lower().removesuffix(" anhydrous")
-        drugbank_id = self._drugbank(substance)[0]
+        name = _FORM.sub("", substance.display.lower())
+        record = self._drugbank(substance)
+        drugbank_id = record.identifier if record else None
         smiles = self.smiles(substance)
         if _NO_STRUCTURE.search(name) and name_key(name) not in self.chembl:
             smiles = None
         if smiles and "hydrate" not in name:
-            smiles = ".".join(part for part in smiles.split(".") if part != "O") or smiles
+            smiles = _dry(smiles)
         molecule = Chem.MolFromSmiles(smiles) if smiles else None
         if molecule is None or molecule.GetNumAtoms() > _MAX_ATOMS:
             return Drug(name, unii=substance.unii, drugbank_id=drugbank_id)
         inchikey = Chem.MolToInchiKey(molecule) or None
         cid = self.cids.get(inchikey) if inchikey else None
         return Drug(name, Chem.MolToSmiles(molecule), inchikey, substance.unii, drugbank_id, cid)
+
+
+def _dry(smiles: str) -> str:
+    """The structure without its water of crystallisation."""
+    return ".".join(part for part in smiles.split(".") if part != "O") or smiles
 
 
 def _fold_salts(substances: list[Substance], tables: _Tables) -> dict[str, Substance]:

@@ -28,7 +28,7 @@ def parent_name(key: str, known: Container[str], *, ionic: bool) -> str | None:
 
     `ionic` says that the substance's structure has several fragments.
     """
-    words = key.split()
+    words = key.replace(", unspecified form", "anhydrous").split()
     parent = None
     while len(words) > 1 and (words[-1] in _SALTS or (ionic and words[-1] in _SALTS_IF_IONIC)):
         words.pop()

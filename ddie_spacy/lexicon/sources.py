@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 from ddie_spacy.checksums import verify
 from ddie_spacy.text.words import name_key
@@ -115,13 +115,24 @@ def read_pubchem(folder: Path) -> tuple[dict[str, str], dict[str, int]]:
     return smiles, cids
 
 
-def read_drugbank(folder: Path) -> dict[str, tuple[str, str | None]]:
-    """A DrugBank ID and perhaps a SMILES, by name."""
+class DrugBankRecord(NamedTuple):
+    """`merged` holds the names that the table files under this drug, rightly or not."""
+
+    identifier: str
+    smiles: str | None
+    merged: list[str]
+
+
+def read_drugbank(folder: Path) -> dict[str, DrugBankRecord]:
     data = _read(folder, "drug_named_entity_recognition", "drug_ner_dictionary.pkl.bz2")
-    drugs = _DataOnly(io.BytesIO(bz2.decompress(data))).load()["drug_canonical_to_data"]
+    tables = _DataOnly(io.BytesIO(bz2.decompress(data))).load()
+    merged = defaultdict(list)
+    for variant, names in tables["drug_variant_to_canonical"].items():
+        for name in names:
+            merged[name].append(name_key(variant))
     return {
-        name_key(name): (drug["drugbank_id"], drug.get("smiles"))
-        for name, drug in drugs.items()
+        name_key(name): DrugBankRecord(drug["drugbank_id"], drug.get("smiles"), merged[name])
+        for name, drug in tables["drug_canonical_to_data"].items()
         if "drugbank_id" in drug
     }
 

@@ -16,7 +16,7 @@ from ddie_spacy.pipeline.extensions import register_extensions
 from ddie_spacy.pipeline.molecules import MoleculeLookup
 from ddie_spacy.pipeline.relations import RelationClassifier
 from ddie_spacy.pipeline.scoring import score_mentions, score_relations
-from ddie_spacy.pipeline.sentences import split_sentences
+from ddie_spacy.pipeline.spans import ensure_sentences
 from ddie_spacy.pipeline.tagger import DrugTagger
 from ddie_spacy.pipeline.tokenizer import create_tokenizer
 
@@ -33,7 +33,7 @@ def make_tokenizer() -> Callable[[Language], Any]:
 
 @Language.factory("ddi_sentences", assigns=["token.is_sent_start", "doc.sents"])
 def make_sentences(nlp: Language, name: str) -> Callable[[Doc], Doc]:
-    return split_sentences
+    return ensure_sentences
 
 
 @Language.factory(

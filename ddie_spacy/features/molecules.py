@@ -33,7 +33,9 @@ class Molecules(NamedTuple):
 def _parse(smiles: str) -> tuple[Ints, Ints, Ints]:
     from rdkit import Chem
 
-    molecule = Chem.MolFromSmiles(smiles)
+    settings = Chem.SmilesParserParams()
+    settings.removeHs = False  # RDKit would print a warning for each lone proton.
+    molecule = Chem.MolFromSmiles(smiles, settings)
     if molecule is None:
         raise DdieError(f"RDKit cannot read the SMILES {smiles!r}: correct it in the lexicon.")
     atoms = np.zeros((molecule.GetNumAtoms(), len(ATOM_FEATURE_SIZES)), np.int64)

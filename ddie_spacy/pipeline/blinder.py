@@ -4,14 +4,29 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import combinations
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from ddie_spacy.errors import DdieError
 from ddie_spacy.features.pairs import BlindedText
 from ddie_spacy.pipeline import records
-from ddie_spacy.pipeline.spans import mentions_of, sentences
+from ddie_spacy.pipeline.spans import ensure_sentences, mentions_of
 from ddie_spacy.text.filters import candidate_pairs
 from ddie_spacy.text.words import name_key
+
+
+def _sentences_with_pairs(doc: Doc) -> Iterator[tuple[Span, list[Span]]]:
+    mentions = mentions_of(doc)
+    starts = [mention.start for mention in mentions]
+    for sentence in ensure_sentences(doc).sents if len(mentions) > 1 else ():
+        own = mentions[bisect_left(starts, sentence.start) : bisect_left(starts, sentence.end)]
+        if len(own) > 1:
+            yield sentence, own
+
+
+def check_blinded(doc: Doc) -> None:
+    """For a Doc with no blinded sentence: finding no interaction there must not be a mistake."""
+    if any(_sentences_with_pairs(doc)):
+        raise DdieError("The Doc has no candidate pairs: put ddi_blinder before ddi_relations.")
 
 
 class Blinder:
@@ -21,15 +36,9 @@ class Blinder:
 
     def __call__(self, doc: Doc) -> Doc:
         records.clear(doc, records.BLINDED)
-        mentions = mentions_of(doc)
-        if len(mentions) < 2:
-            return doc
-        whole = doc.text
-        starts = [mention.start for mention in mentions]
-        for sentence in sentences(doc):
-            own = mentions[bisect_left(starts, sentence.start) : bisect_left(starts, sentence.end)]
-            if len(own) < 2:
-                continue
+        whole = ""
+        for sentence, own in _sentences_with_pairs(doc):
+            whole = whole or doc.text
             start = sentence.start_char
             text = whole[start : max(sentence.end_char, *(span.end_char for span in own))]
             if len(own) > self.max_mentions:

@@ -25,7 +25,7 @@ def softmax(logits: Floats) -> Floats:
     return cast(Floats, powers / powers.sum(axis=1, keepdims=True))
 
 
-class NetworkPipe(StoredAsFiles, TrainablePipe):  # type: ignore[misc]
+class NetworkPipe(StoredAsFiles, TrainablePipe):
     factory: str
 
     def __init__(

@@ -17,7 +17,7 @@ from ddie_spacy.features.pairs import REPEAT_VECTORS, BlindedText, blind, pair_w
 from ddie_spacy.features.window import Floats, Window, mask_pieces
 from ddie_spacy.network.runtime import WindowModel
 from ddie_spacy.pipeline import records
-from ddie_spacy.pipeline.blinder import read_blinded
+from ddie_spacy.pipeline.blinder import check_blinded, read_blinded
 from ddie_spacy.pipeline.gold import read_gold
 from ddie_spacy.pipeline.network_pipe import NetworkPipe
 from ddie_spacy.pipeline.pair_loss import pair_loss, pair_probabilities
@@ -87,6 +87,8 @@ class RelationClassifier(NetworkPipe):
                 for rows, window in pair_windows(sentence, pairs, word_pieces, self.max_length):
                     windows.append(window)
                     targets.append((table, rows))
+            if not results[-1]:
+                check_blinded(doc)
         if windows:
             probabilities = pair_probabilities(self.model.predict(windows))
             done = 0

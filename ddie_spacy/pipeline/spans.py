@@ -1,14 +1,16 @@
 """Between character offsets and Spans."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc, Span
 
 from ddie_spacy.errors import DdieError
 from ddie_spacy.schema import MENTIONS_KEY
+from ddie_spacy.text.sentences import sentence_starts
 
 
 def covering_span(doc: Doc, start: int, end: int, label: str = "") -> Span:
@@ -50,15 +52,16 @@ def _split_tokens(doc: Doc, cuts: dict[int, set[int]]) -> None:
 def set_sentence_starts(doc: Doc, starts: Iterable[int]) -> None:
     """Begin a sentence at the tokens with these character offsets, and at no others."""
     # One array operation: setting `Token.is_sent_start` looks at the whole Doc each time.
-    flags = np.where(np.isin(doc.to_array("IDX"), list(starts)), 1, -1)
+    flags: Any = np.where(np.isin(doc.to_array("IDX"), list(starts)), 1, -1)
     flags[:1] = 1
     doc.from_array(["SENT_START"], flags.astype(np.uint64))
 
 
-def sentences(doc: Doc) -> Iterator[Span]:
+def ensure_sentences(doc: Doc) -> Doc:
+    """Give the Doc sentence boundaries by rule, unless it has some."""
     if len(doc) > 1 and not doc.has_annotation("SENT_START") and "sents" not in doc.user_hooks:
-        raise DdieError("The Doc has no sentence boundaries: run ddi_sentences or a parser first.")
-    return iter(doc.sents)
+        set_sentence_starts(doc, sentence_starts(doc.text))
+    return doc
 
 
 def mentions_of(doc: Doc) -> list[Span]:

@@ -29,6 +29,13 @@ class StoredAsFiles:
             raise DdieError(
                 f"{error.args[0]} is missing from {place}: reinstall the pipeline or save it again."
             ) from error
+        except DdieError:
+            raise
+        except Exception as error:  # Each library has its own class, and some use this one.
+            raise DdieError(
+                f"A file in {place} is damaged ({type(error).__name__}): "
+                "reinstall the pipeline or save it again."
+            ) from error
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:

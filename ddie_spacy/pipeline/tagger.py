@@ -16,7 +16,7 @@ from ddie_spacy.features.window import Floats, Ints, Window, mask_pieces
 from ddie_spacy.features.words import MATCH, NameMatcher, word_windows
 from ddie_spacy.lexicon.table import read_lexicon
 from ddie_spacy.pipeline.network_pipe import NetworkPipe, softmax
-from ddie_spacy.pipeline.spans import exact_spans, sentences
+from ddie_spacy.pipeline.spans import ensure_sentences, exact_spans
 from ddie_spacy.schema import MENTION_LABELS, TAGS, LabelledSentence, Offsets
 
 Found = tuple[int, int, str]
@@ -61,7 +61,7 @@ class DrugTagger(NetworkPipe):
     def _read(self, doc: Doc) -> Iterator[tuple[int, list[Offsets], list[Window]]]:
         """Each sentence's start, its words' offsets from there, and its windows."""
         text, word_pieces = doc.text, self.word_pieces
-        for sentence in sentences(doc):
+        for sentence in ensure_sentences(doc).sents:
             own = text[sentence.start_char : sentence.end_char]
             words, windows = word_windows(own, word_pieces, self._matcher, self.max_length)
             if words:

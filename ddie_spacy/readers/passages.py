@@ -46,6 +46,10 @@ def read_passages(
             raise unsupported
         with open_text(path, encoding, progress) as stream:
             head = stream.read(_HEAD)
+            while len(head.lstrip()) < _HEAD // 4 and len(head) < CHUNK:
+                if not (more := stream.read(_HEAD)):
+                    break
+                head += more
             if not format and _OTHER_START.match(head):
                 raise unsupported
             if not format and (suffix in _JSON_SUFFIXES or _JSON_START.match(head)):

@@ -3,13 +3,16 @@
 import re
 from collections.abc import Iterator
 
-# A period after these never ends a sentence.
+# A period after these never ends a sentence. Case matters: "Ms." does not, but "20 ms." may.
 _NEVER_FINAL = frozenset(
-    """approx ca cf dr drs e.g eg eq fig figs i.e ie incl mr mrs ms prof ref refs st tab viz vs
-    vol""".split()
+    "cf Cf Dr Drs e.g E.g E.G eg i.e I.E ie incl Mr Mrs Ms Prof St viz vs Vs VS".split()
 )
 # After these, and after "p.o." and its like, only a word in title case begins a sentence.
-_RARELY_FINAL = frozenset("al co conc corp etc inc ltd no nos resp sp spp wt".split())
+_RARELY_FINAL = frozenset(
+    """al approx ca co conc corp eq etc fig figs inc ltd no nos ref refs resp sp spp st tab tabs vol
+    wt""".split()
+)
+_UNITS = frozenset("g h hr hrs iu kg mcg mg min ml wk".split())
 
 _SPACE = r"[^\S\r\n\f\u2029]"
 _NEWLINE = r"(?:\r\n|\r(?!\n)|\n)"
@@ -66,20 +69,18 @@ def _stop_ends(text: str, begun: int, stop: int, start: int) -> bool:
     last, following = found[0] if found else "", _next_word(text, start)
     if text[stop] != ".":
         return not following.islower()
-    if last.lower() in _NEVER_FINAL and not (last.isupper() and len(last) == 2 and last != "VS"):
+    if last in _NEVER_FINAL:
         return False
     if last.replace(".", "").isdigit() and stop - len(last) == begun:
         return False  # The number of a list item or a section.
     if _DOTTED.fullmatch(last) or last.lower() in _RARELY_FINAL:
-        if last in ("NO", "CO"):
-            return not following.islower() and not following.isdigit()
         return following.istitle() and text[start] not in "([" and not _in_brackets(text, stop)
     if len(last) == 1 and last.isalpha():  # "E. coli", but "vitamin K. The"
         return following[:1].isupper()
     if following.isalpha() and following.islower():
-        # "beta-Blockers" and text in lower case, but not "tabs. daily" or "5 mg. twice".
-        return len(last) > 4 or text[start + len(following) :][:1] == "-"
-    return not (text[start] in "([" and last.islower() and len(last) <= 3)
+        # "beta-Blockers" and text in lower case, but not "admin. daily" or "5 mg. twice".
+        return len(last) > 5 or text.startswith("-", start + len(following))
+    return not (text[start] in "([" and last.lower() in _UNITS)
 
 
 def _in_brackets(text: str, position: int) -> bool:

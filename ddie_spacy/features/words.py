@@ -1,5 +1,6 @@
 """The tagger's view of a sentence: words with their case, spacing and lexicon matches."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
@@ -8,7 +9,7 @@ import numpy as np
 from ddie_spacy.features.window import Window
 from ddie_spacy.schema import Offsets
 from ddie_spacy.text.pieces import WordPieces
-from ddie_spacy.text.words import WORD, plain
+from ddie_spacy.text.words import LINE_HYPHEN, WORD, plain
 
 # How many values each column of `Window.features` takes.
 CASE, GLUED, MATCH = range(3)
@@ -25,6 +26,17 @@ class NameMatcher:
         self.names, self.brands = sorted(names), sorted(brands)
         self._marks = dict.fromkeys(self.brands, 3) | dict.fromkeys(self.names, 1)
         self._openers = {key.partition(" ")[0] for key in self._marks}
+
+    def mend(self, text: str, offsets: list[Offsets]) -> list[Offsets]:
+        """Make one word of a name that the end of a line broke: "theo-", "phylline"."""
+        for hyphen in reversed(list(LINE_HYPHEN.finditer(text))):
+            first = bisect_left(offsets, (hyphen.start(),)) - 1
+            last = bisect_left(offsets, (hyphen.end(),))
+            if first >= 0 and last < len(offsets):
+                start, end = offsets[first][0], offsets[last][1]
+                if plain(text[start:end]).lower() in self._marks:
+                    offsets[first : last + 1] = [(start, end)]
+        return offsets
 
     def __call__(self, words: list[str]) -> list[int]:
         places = [index for index, word in enumerate(words) if word != "-"]
@@ -53,6 +65,7 @@ def word_windows(
 ) -> tuple[list[Offsets], list[Window]]:
     """The words of a sentence, and windows whose queries cover each word once, in order."""
     offsets = [found.span() for found in WORD.finditer(text) if word_pieces.of_word(found[0])]
+    offsets = matcher.mend(text, offsets)
     words = [plain(text[start:end]) for start, end in offsets]
     pieces: list[int] = []
     features = []

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ddie_spacy.errors import DdieError
 from ddie_spacy.schema import Drug
-from ddie_spacy.text.words import name_key
+from ddie_spacy.text.words import LINE_HYPHEN, name_key
 
 _HEADER = [field.name for field in fields(Drug)] + ["names", "brands"]
 
@@ -45,8 +45,8 @@ class Lexicon:
         return cls(gzip.compress(text.encode(), mtime=0))
 
     def find(self, name: str) -> Drug | None:
-        key = name_key(name)
-        row = self.names.get(key) or self.brands.get(key)
+        keys = (name_key(own) for own in dict.fromkeys([name, LINE_HYPHEN.sub("", name)]))
+        row = next(filter(None, (self.names.get(k) or self.brands.get(k) for k in keys)), None)
         if row is None:
             return None
         preferred, *values, cid = row.split("\t")

@@ -24,10 +24,12 @@ class _Pair:
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values. Offsets count characters of the Doc, and ends are exclusive."""
-        row = {"sentence": self.sentence.text, "drug1": self.drug1.text, "drug2": self.drug2.text}
+        text = self.sentence.text.rstrip()
+        end = self.sentence.start_char + len(text)
+        text = text.lstrip()
+        row = {"sentence": text, "drug1": self.drug1.text, "drug2": self.drug2.text}
         details: dict[str, Any] = {"score": self.score}
-        details["sentence_start"] = self.sentence.start_char
-        details["sentence_end"] = self.sentence.end_char
+        details |= {"sentence_start": end - len(text), "sentence_end": end}
         for name, span in (("drug1", self.drug1), ("drug2", self.drug2)):
             own = {"start": span.start_char, "end": span.end_char, "type": span.label_}
             drug = _get_drug(span)

@@ -15,14 +15,14 @@ from ddie_spacy.schema import Passage
 FORMATS = ("text", "jsonl")
 
 _JSON_SUFFIXES = {".jsonl", ".ndjson", ".json"}
-_JSON_START = re.compile(r"\s*(\[\s*)?\{\s*[\"']")
+_JSON_START = re.compile(r"^[ \t]*(\[\s*)?\{\s*[\"']\w+[\"']\s*:", re.MULTILINE)
 # Read as prose, these would run their fields together and lose their document ids.
 _OTHER_SUFFIXES = set(
     """.csv .doc .docx .htm .html .nbib .nxml .pdf .pubtator .ris .rtf .tsv .xls .xlsx .xml
     .zip""".split()
 )
 _OTHER_START = re.compile(r"\s*(<[?!]|<\w+>\s*<|%PDF|\{\\rtf|PMID- |TY  - )")
-_HEAD = 64
+_HEAD = 1024
 
 
 def read_passages(
@@ -45,14 +45,12 @@ def read_passages(
         if not format and suffix in _OTHER_SUFFIXES:
             raise unsupported
         with open_text(path, encoding, progress) as stream:
-            head = stream.read(_HEAD)
-            while len(head.lstrip()) < _HEAD // 4 and len(head) < CHUNK:
-                if not (more := stream.read(_HEAD)):
-                    break
-                head += more
+            head = stream.readline(_HEAD)
+            if not _JSON_START.search(head):  # JSON from a pipe must not wait for more lines.
+                head += stream.read(_HEAD)
             if not format and _OTHER_START.match(head):
                 raise unsupported
-            if not format and (suffix in _JSON_SUFFIXES or _JSON_START.match(head)):
+            if not format and (suffix in _JSON_SUFFIXES or _JSON_START.search(head)):
                 format = "jsonl"
             if "\0" in head:
                 raise UnicodeError

@@ -14,6 +14,9 @@ WORD = re.compile(
     rf"|[^\s®™℠©{_INVISIBLE}]"
 )
 
+# A hyphen at the end of a line. It may have broken a word, or may join two.
+LINE_HYPHEN = re.compile(r"[-‐\u00ad][ \t]?\r?\n[ \t]*")
+
 _PLAIN = str.maketrans(
     dict.fromkeys("‘’‚′", "'")
     | dict.fromkeys("“”„", '"')
@@ -25,7 +28,7 @@ _PLAIN = str.maketrans(
 @lru_cache(maxsize=100_000)
 def plain(word: str) -> str:
     """The word as a keyboard would type it: no ligatures, curly quotes or soft hyphens."""
-    return unicodedata.normalize("NFKC", word.translate(_PLAIN))
+    return unicodedata.normalize("NFKC", LINE_HYPHEN.sub("", word).translate(_PLAIN))
 
 
 def name_key(name: str) -> str:

@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 # Each column's heading and its share of the width.
-_COLUMNS = {"doc_id": 2, "drug1": 3, "drug2": 3, "label": 0, "score": 0, "sentence": 8}
+_COLUMNS = {"doc_id": 3, "drug1": 3, "drug2": 3, "label": 0, "score": 0, "sentence": 8}
 _FIXED = {"label": 9, "score": 5}
 
 

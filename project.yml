@@ -10,7 +10,7 @@ vars:
   corpus: "https://raw.githubusercontent.com/isegura/DDICorpus/819b0fa538ed83ab2a8b4f5417bba3c03249b7f3/DDICorpus-2013.zip"
   encoder: "sentence-transformers/all-MiniLM-L6-v2"
   tagger_steps: 5000
-  relation_steps: 6000
+  relation_steps: 7000
   # Folders of weights to start from, such as weights/ddi_relations.
   tagger_weights: "null"
   relation_weights: "null"

@@ -20,6 +20,7 @@ def add_model_options(parser: ArgumentParser) -> None:
 
 def load_model(options: Namespace) -> "Language":
     import spacy
+    from thinc.api import ConfigValidationError
 
     import ddie_spacy.factories  # noqa: F401
 
@@ -30,6 +31,11 @@ def load_model(options: Namespace) -> "Language":
         raise DdieError(
             f"No pipeline was found at {options.model}: give --model an installed package, "
             "or a folder that holds config.cfg and meta.json."
+        ) from error
+    except ConfigValidationError as error:
+        raise DdieError(
+            f"The config of {options.model} is invalid, or has no ddi_relations for --threshold: "
+            "use a pipeline made by `python -m spacy project run export`."
         ) from error
     for needed in sorted({"ddi_blinder", "ddi_relations"} - {*nlp.pipe_names}):
         raise DdieError(

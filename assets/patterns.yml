@@ -14,6 +14,7 @@ phrases:
   change: [alter, affect, change, modify, influence, increase, reduce, raise, lower, significantly affect]
   unchanged: [did not <change>, does not <change>, had no effect on, has no influence on, failed to <change>,
     had no significant effect on, did not appear to <change>]
+  same: [unchanged, unaffected, unaltered, intact, essentially unchanged, stable]
   passive: [raised, lowered, increased, decreased, reduced, doubled, elevated]
   but: [" but", ", but", ", but it", " yet", ", although it", ", whereas it", "; however, it", ", though it"]
   while: [", whereas", ", while", ", but", "; in contrast,", "; however,", " but"]
@@ -56,6 +57,10 @@ patterns:
   - ["<lead>{A} <changed> the <pk> of {B}(<while>|, and) {C} <changed> <those> of {D}.", A B mechanism, C D mechanism]
   - ["<lead>{A} <unchanged> the <action> effect of {B+}<but> (enhanced|blocked|potentiated|antagonized) that of {C+}.", A B denied, A C effect]
   - ["<lead>{A}<dose> <unchanged> the <pk> of {B+}.", A B denied]
+  - ["<lead>{A} (left|leaves) (the <pk> of {B+}|{B+} <pk>) <same><but> <changed> <those> of {C+}.", A B denied, A C mechanism]
+  - ["<lead>{A} <changed> the <pk> of {B+}(<but> left|, leaving) <those> of {C+} <same>.", A B mechanism, A C denied]
+  - ["<lead>{A} <changed> the <pk> of {B+}<while> <those> of {C+} (remained|stayed|was|were) <same>.", A B mechanism, A C denied]
+  - ["(With|After|During treatment with) {A}, the <pk> of {B+} (remained|was) <same><while> that of {C+} (rose|fell|was <passive>).", A B denied, A C mechanism]
   # Plain statements, to balance those.
   - ["<lead>{A}<dose> <changed> (the <pk> of {B+}|the <pk> of {B+}|{B} <pk>|free {B} <pk>)<by>.", A B mechanism]
   - ["The <action> (effect|action|activity) of {B} (is|was|may be) (antagonized|reversed|enhanced|potentiated|blunted|opposed) by {A+}.", A B effect]
@@ -75,6 +80,7 @@ patterns:
   - ["<lead>{A} was (more|less|no more) (effective|potent|sedating|toxic) than {B+}( in <illness>| in reducing <outcome>|)."]
   - ["<lead>{A} was (superior|inferior|non-inferior|similar|equivalent) to {B} (in|for) (<illness>|lowering <outcome>)."]
   - ["(Compared with|Relative to|Unlike) {B}, {A} <helped> <outcome><by>."]
+  - ["<lead>{A} <helped> <outcome> as (much|well|effectively|quickly) as {B}( did|)."]
   - ["<lead>{A} caused (more|less) <harm> than {B}( did|)."]
   - ["<lead>(<harm>|<outcome>) was (more common|less frequent|lower|higher|similar) (with|on) {A} (than with|compared with|versus) {B}."]
   - ["<lead>there was no (significant |)difference in <outcome> between (the {A} and {B} groups|{A} and {B})."]

@@ -2,8 +2,8 @@
 
     python benchmarks/speed.py assets/DDICorpus-2013.zip
 
-BERT has random fp32 weights, batches sorted by length and every core. en_ddie has one core, and
-its time includes tokenising, molecule lookup, cold caches and reading the results.
+Both may use every core. BERT has random fp32 weights and batches sorted by length. en_ddie's
+time includes tokenising, molecule lookup, cold caches and reading the results.
 """
 
 import argparse
@@ -30,7 +30,7 @@ def time_ours(nlp: Any, sentences: Sequence[LabelledSentence]) -> float:
     docs = (give_mentions(nlp.make_doc(sentence.text), sentence) for sentence in sentences)
     found = sum(len(doc._.ddi_relations) for doc in nlp.pipe(docs))
     seconds = time.perf_counter() - start
-    print(f"en_ddie:   {seconds:7.2f} s on 1 thread, {found} interactions")
+    print(f"en_ddie:   {seconds:7.2f} s, {found} interactions")
     return seconds
 
 

@@ -39,7 +39,7 @@ def run(options: Namespace) -> int:
     count = 0
     with job.output() as stream:
         nlp = load_model(options)
-        # The networks read one sentence at a time, so batching documents would gain nothing.
+        # One passage at a time, so that rows stream and a refusal costs no other passage.
         for passage in job.passages():
             try:
                 rows = _rows(nlp(passage.text), passage)

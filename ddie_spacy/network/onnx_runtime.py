@@ -1,5 +1,7 @@
 """Runs an exported network in ONNX Runtime, with no torch."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from typing import Any, NoReturn
 
@@ -12,6 +14,9 @@ from ddie_spacy.network.runtime import Backprop, Runtime
 
 NETWORK = "network.onnx"
 MOLECULES = "molecules.onnx"
+
+_MAX_THREADS = 4
+_WINDOWS_PER_THREAD = 4
 
 
 def _refuse_training(*_: Any) -> NoReturn:
@@ -75,7 +80,12 @@ class OnnxRuntime(Runtime):
     def __call__(self, windows: list[Window], is_train: bool) -> tuple[Floats, Backprop]:
         if is_train:
             _refuse_training()
-        return np.concatenate([self._read(window) for window in windows]), _refuse_training
+        threads = min(os.cpu_count() or 1, _MAX_THREADS, len(windows) // _WINDOWS_PER_THREAD)
+        if threads < 2:
+            return np.concatenate([self._read(window) for window in windows]), _refuse_training
+        # A pool that ends with the call leaves no thread behind for a fork to lose.
+        with ThreadPoolExecutor(threads) as pool:
+            return np.concatenate(list(pool.map(self._read, windows))), _refuse_training
 
     def finish_update(self, optimizer: Any) -> None:
         """There are no gradients to apply."""

@@ -55,7 +55,8 @@ def test_copying(nlp, expected, copy):
 
 def test_batch_and_order(nlp, expected):
     for size in (1, 2, 100):
-        assert [rows(doc) for doc in nlp.pipe(TEXTS[::-1], batch_size=size)] == expected[::-1]
+        docs = nlp.pipe(TEXTS[::-1] * 4, batch_size=size)
+        assert [rows(doc) for doc in docs] == expected[::-1] * 4
 
 
 def test_threads(nlp, expected):

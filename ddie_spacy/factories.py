@@ -9,6 +9,7 @@ from spacy.util import registry
 from thinc.api import Model
 
 import ddie_spacy.network.architectures
+import ddie_spacy.training.pair_sampling
 import ddie_spacy.training.sampling
 import ddie_spacy.training.schedule  # noqa: F401
 from ddie_spacy.pipeline.blinder import Blinder
@@ -67,12 +68,37 @@ def make_blinder(nlp: Language, name: str, negative_filter: bool, max_mentions: 
     "ddi_relations",
     requires=["doc._.ddi_blinded"],
     assigns=["doc._.ddi_relations", "doc._.ddi_denials"],
-    default_config={"model": _ONNX, "threshold": 0.5, "max_length": 160},
+    default_config={
+        "model": _ONNX,
+        "threshold": 0.5,
+        "max_length": 160,
+        "reading": "sentence",
+        "clean_text": False,
+        "masked_share": 0.05,
+        "hidden_structure_share": 0.5,
+    },
     default_score_weights={"ddi_f": 1.0, "ddi_p": 0.0, "ddi_r": 0.0},
 )
 def make_relations(
-    nlp: Language, name: str, model: Model, threshold: float, max_length: int
+    nlp: Language,
+    name: str,
+    model: Model,
+    threshold: float,
+    max_length: int,
+    reading: str,
+    clean_text: bool,
+    masked_share: float,
+    hidden_structure_share: float,
 ) -> RelationClassifier:
     return RelationClassifier(
-        nlp.vocab, model, name, threshold=threshold, max_length=max_length, scorer=score_relations
+        nlp.vocab,
+        model,
+        name,
+        threshold=threshold,
+        max_length=max_length,
+        reading=reading,
+        clean_text=clean_text,
+        masked_share=masked_share,
+        hidden_structure_share=hidden_structure_share,
+        scorer=score_relations,
     )

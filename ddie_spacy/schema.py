@@ -6,6 +6,8 @@ from typing import NamedTuple
 MENTION_LABELS = ("DRUG", "BRAND", "GROUP", "DRUG_N")
 RELATION_LABELS = ("mechanism", "effect", "advise", "int")
 CLASSES = ("none", *RELATION_LABELS)
+# The types in which one drug acts on the other.
+DIRECTED = ("mechanism", "effect")
 
 # The relation network's outputs: the classes, then these two columns.
 FIRST_ACTS = len(CLASSES)

@@ -33,6 +33,9 @@ def _print(title: str, scores: dict[str, Any]) -> None:
     parts = scores["per_type"] | (scores["per_source"] if len(scores["per_source"]) > 1 else {})
     for name, own in {"micro": scores, **parts}.items():
         print(f"  {name:<30}" + "".join(f"{100 * own[measure]:7.1f}" for measure in "prf"))
+    if "macro_f" in scores:
+        print(f"  {'macro, five classes (IMSE)':<44}{100 * scores['macro_f']:7.1f}")
+        print(f"  {'macro, filtered pairs (BiGGT)':<30}{100 * scores['filtered_macro_p']:7.1f}")
 
 
 def run(options: Namespace) -> None:

@@ -7,10 +7,20 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from typing import NoReturn
 
-from ddie_spacy.cli import convert, evaluate, export, extract, lexicon, read, ship
+from ddie_spacy.cli import (
+    convert,
+    evaluate,
+    experiment,
+    export,
+    extract,
+    lexicon,
+    read,
+    ship,
+    vectors,
+)
 from ddie_spacy.errors import DdieError
 
-_COMMANDS = (extract, read, evaluate, lexicon, convert, export, ship)
+_COMMANDS = (extract, read, evaluate, experiment, lexicon, convert, vectors, export, ship)
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:

@@ -1,19 +1,22 @@
 """The relation network's view of a sentence: every drug blinded to one word piece."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ddie_spacy.features.window import Window
 from ddie_spacy.schema import Offsets
+from ddie_spacy.text.cleaning import clean
 from ddie_spacy.text.pieces import WordPieces
 
 # How many values each column of `Window.features` takes.
-REPEAT_VECTORS = 8
-IS_DRUG, REPEAT, HAS_MOLECULE = range(3)
-FEATURE_SIZES = (2, REPEAT_VECTORS + 1)
+MARKS = 8
+IS_DRUG, MARK, HAS_MOLECULE = range(3)
+FEATURE_SIZES = (2, MARKS + 1)
+# The marks when one pair is read at a time. BiGGT calls them drug1, drug2 and drug0.
+DRUG1, DRUG2, DRUGOTHER = 1, 2, 3
 
 # Bounds the memory of one call, which grows with pairs times length.
 _MAX_QUERIES = 256
@@ -28,19 +31,27 @@ class BlindedText(NamedTuple):
     smiles: Sequence[str | None]
 
 
+class Reading(NamedTuple):
+    """How a sentence is read: once for all pairs or once for each, and with BiGGT's clean-up."""
+
+    per_pair: bool = False
+    clean_text: bool = False
+
+
 def blind(
-    text: str, mentions: Sequence[Offsets], word_pieces: WordPieces
+    text: str, mentions: Sequence[Offsets], word_pieces: WordPieces, *, clean_text: bool = False
 ) -> tuple[list[int], list[int]]:
     """The sentence's word pieces, and the position among them of each mention."""
+    tidy = clean if clean_text else str
     pieces: list[int] = []
     positions = []
     done = 0
     for start, end in mentions:
-        pieces += word_pieces.of_text(text[done:start])
+        pieces += word_pieces.of_text(tidy(text[done:start]))
         positions.append(len(pieces))
         pieces.append(word_pieces.drug)
         done = max(done, end)
-    return pieces + word_pieces.of_text(text[done:]), positions
+    return pieces + word_pieces.of_text(tidy(text[done:])), positions
 
 
 def pair_windows(
@@ -48,6 +59,7 @@ def pair_windows(
     pairs: Sequence[tuple[int, int]],
     word_pieces: WordPieces,
     max_length: int,
+    reading: Reading = Reading(),  # noqa: B008
     *,
     rotation: int = 0,
 ) -> Iterator[tuple[list[int], Window]]:
@@ -56,32 +68,40 @@ def pair_windows(
     A query is the two drugs' positions and whether they are the same drug. `rotation` shifts
     which learnt vector each repeated name gets.
     """
-    pieces, positions = blind(sentence.text, sentence.mentions, word_pieces)
-    identities = sentence.identities
+    text, mentions, identities, smiles = sentence
+    pieces, positions = blind(text, mentions, word_pieces, clean_text=reading.clean_text)
+    size = 1 if reading.per_pair else _MAX_QUERIES
     for kept, members in _readings(len(pieces), positions, pairs, max_length - 2):
         moved = {position: place for place, position in enumerate(kept, start=1)}
         places = {index: moved[at] for index, at in enumerate(positions) if at in moved}
-        counts = Counter(identities[index] for index in places)
-        repeated = [identity for identity, count in counts.items() if count > 1]
-        vectors = {name: 1 + (n + rotation) % REPEAT_VECTORS for n, name in enumerate(repeated)}
-
-        ids = np.array(
-            [word_pieces.first, *(pieces[at] for at in kept), word_pieces.last], np.int64
-        )
-        features = np.zeros((len(ids), 3), np.int64)
-        molecules = {}
-        for index, place in places.items():
-            smiles = sentence.smiles[index]
-            features[place] = (1, vectors.get(identities[index], 0), bool(smiles))
-            if smiles:
-                molecules[place] = smiles
-        for start in range(0, len(members), _MAX_QUERIES):
-            chunk = members[start : start + _MAX_QUERIES]
+        ids = [word_pieces.first, *(pieces[at] for at in kept), word_pieces.last]
+        for start in range(0, len(members), size):
+            chunk = members[start : start + size]
+            if reading.per_pair:
+                shown: Iterable[int] = pairs[chunk[0]]
+                marks = dict.fromkeys(places, DRUGOTHER)
+                marks.update(zip(shown, (DRUG1, DRUG2), strict=True))
+            else:
+                shown, marks = places, _repeats({n: identities[n] for n in places}, rotation)
+            molecules = {places[index]: own for index in shown if (own := smiles[index])}
+            features = np.zeros((len(ids), 3), np.int64)
+            for index, place in places.items():
+                features[place] = (1, marks[index], place in molecules)
             queries = [
                 (places[first], places[second], identities[first] == identities[second])
                 for first, second in (pairs[member] for member in chunk)
             ]
-            yield chunk, Window(ids, features, np.array(queries, np.int64), molecules)
+            window = Window(
+                np.array(ids, np.int64), features, np.array(queries, np.int64), molecules
+            )
+            yield chunk, window
+
+
+def _repeats(identities: dict[int, int], rotation: int) -> dict[int, int]:
+    """Each mention's mark: one that the mentions of a drug share, or 0 for a drug named once."""
+    repeated = [identity for identity, count in Counter(identities.values()).items() if count > 1]
+    marks = {name: 1 + (n + rotation) % MARKS for n, name in enumerate(repeated)}
+    return {index: marks.get(identity, 0) for index, identity in identities.items()}
 
 
 def _readings(

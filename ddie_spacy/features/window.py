@@ -9,8 +9,6 @@ from numpy.typing import NDArray
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
 
-_MASKED_SHARE = 0.05
-
 
 class Window(NamedTuple):
     """A stretch of a sentence that the encoder reads at once, and what is asked about it.
@@ -24,8 +22,8 @@ class Window(NamedTuple):
     molecules: dict[int, str]  # position -> SMILES
 
 
-def mask_pieces(window: Window, mask: int, *, spare: int | None = None) -> None:
+def mask_pieces(window: Window, mask: int, share: float, *, spare: int | None = None) -> None:
     """Hide a few word pieces in place, for training."""
-    for position in range(1, len(window.pieces) - 1):
-        if random.random() < _MASKED_SHARE and window.pieces[position] != spare:
+    for position in range(1, len(window.pieces) - 1) if share else ():
+        if random.random() < share and window.pieces[position] != spare:
             window.pieces[position] = mask

@@ -44,6 +44,10 @@ class Lexicon:
         text = "".join("\t".join(row) + "\n" for row in [_HEADER, *rows])
         return cls(gzip.compress(text.encode(), mtime=0))
 
+    def structures(self) -> tuple[str, ...]:
+        """Every SMILES, once."""
+        return tuple(sorted({row.split("\t")[1] for row in self.names.values()} - {""}))
+
     def find(self, name: str) -> Drug | None:
         keys = (name_key(own) for own in dict.fromkeys([name, LINE_HYPHEN.sub("", name)]))
         row = next(filter(None, (self.names.get(k) or self.brands.get(k) for k in keys)), None)

@@ -38,8 +38,13 @@ def build_torch(encoder: Any, network: Part, encoder_rate: float, mixed_precisio
 
 
 @registry.layers("ddie.TransformerEncoder.v1")
-def transformer_encoder(layers: int, dropout: float) -> Any:
-    return _part("encoder.EncoderSource")(layers=layers, dropout=dropout)
+def transformer_encoder(layers: int | None, dropout: float) -> Any:
+    return _part("encoder.TransformerSource")(layers=layers, dropout=dropout)
+
+
+@registry.layers("ddie.WordVectors.v1")
+def word_vectors(energy: float | None, limit: int, dropout: float) -> Any:
+    return _part("word_vectors.WordVectorSource")(energy=energy, limit=limit, dropout=dropout)
 
 
 @registry.layers("ddie.TaggerNetwork.v1")
@@ -49,14 +54,17 @@ def tagger_network(hidden_width: int) -> Part:
 
 @registry.layers("ddie.RelationNetwork.v1")
 def relation_network(
-    width: int,
+    width: int | None,
     molecules: dict[str, Any],
     molecule_width: int,
     fusion: Part | None,
-    context: Part,
+    context: Part | None,
     pooling: dict[str, Any],
     hidden_width: int,
     dropout: float,
+    position_width: int = 0,
+    pair_molecules: bool = True,
+    same_drug: bool = True,
 ) -> Part:
     return _part("relations.RelationNetwork", **locals())
 
@@ -71,14 +79,31 @@ def graph_encoder(depth: int) -> Part:
     return _part("molecules.GraphEncoder", depth=depth)
 
 
+@registry.layers("ddie.GCN.v1")
+def graph_convolution(depth: int) -> Part:
+    return _part("molecules.GraphConvolution", depth=depth)
+
+
+@registry.layers("ddie.FingerprintGNN.v1")
+def fingerprint_gnn(radius: int, depth: int) -> Part:
+    return _part("molecules.FingerprintGNN", radius=radius, depth=depth)
+
+
+@registry.layers("ddie.MoleculeVectors.v1")
+def molecule_vectors(method: str, energy: float | None) -> Part:
+    return _part("molecule_vectors.MoleculeVectors", method=method, energy=energy)
+
+
 @registry.layers("ddie.AttentionGate.v1")
 def attention_gate() -> Part:
     return _part("fusion.AttentionGate")
 
 
 @registry.layers("ddie.TransBiGRU.v1")
-def transbigru(depth: int, heads: int, cell: str | None, dropout: float) -> Part:
-    return _part("transbigru.TransBiGRU", depth=depth, heads=heads, cell=cell, dropout=dropout)
+def transbigru(
+    depth: int, heads: int, cell: str | None, dropout: float, bidirectional: bool = True
+) -> Part:
+    return _part("transbigru.TransBiGRU", **locals())
 
 
 @registry.layers("ddie.FirstToken.v1")
@@ -92,13 +117,28 @@ def drugs() -> Part:
 
 
 @registry.layers("ddie.InteractionVector.v1")
-def interaction_vector(outside: float) -> Part:
-    return _part("pooling.InteractionVector", outside=outside)
+def interaction_vector(outside: float, half_range: float = 0.0, oscillation: float = 0.0) -> Part:
+    return _part("pooling.InteractionVector", outside=outside, spread=half_range + oscillation)
 
 
 @registry.layers("ddie.EntityVector.v1")
 def entity_vector(freedom: float, scale: float) -> Part:
     return _part("pooling.EntityVector", freedom=freedom, scale=scale)
+
+
+@registry.layers("ddie.EntityAttention.v1")
+def entity_attention(outer: float, inner: float, freedom: float, step: float) -> Part:
+    return _part("imse.EntityAttention", **locals())
+
+
+@registry.layers("ddie.Dense.v1")
+def dense(pooling: Part) -> Part:
+    return _part("imse.Dense", pooling=pooling)
+
+
+@registry.layers("ddie.Maximum.v1")
+def maximum() -> Part:
+    return _part("pooling.Maximum")
 
 
 @registry.layers("ddie.MaximumBetween.v1")

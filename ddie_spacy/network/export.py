@@ -63,9 +63,8 @@ def export_network(trained: Any, *, quantize: bool = True) -> dict[str, bytes]:
     """The files that `OnnxRuntime` loads. The graph reads one window, so it needs no mask."""
     network = copy.deepcopy(trained).cpu().eval()
     if quantize:
-        transformer = network.encoder.transformer
-        transformer.set_input_embeddings(_Int8Embedding(transformer.get_input_embeddings().weight))
-    length, queries = 11, 5
+        network.encoder.convert_words(_Int8Embedding)
+    length, queries = 11, 5 if network.positions is None else 1
     inputs = {
         "pieces": torch.ones(1, length, dtype=torch.int64),
         "features": torch.ones(1, length, 3, dtype=torch.int64),

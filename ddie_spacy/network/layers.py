@@ -33,6 +33,21 @@ class FeatureEmbedding(nn.Module):
         return sum(rest, first)
 
 
+class RelativePositions(nn.Module):
+    """BiGGT's two position embeddings: each word's distance from the first and second drug."""
+
+    reach = 60
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.tables = nn.ModuleList(nn.Embedding(2 * self.reach + 1, width) for _ in range(2))
+
+    def forward(self, *distances: Tensor) -> Tensor:
+        """Twice [batch, length] -> [batch, length, 2 * width]."""
+        rows = (distance.clamp(-self.reach, self.reach) + self.reach for distance in distances)
+        return torch.cat([table(own) for table, own in zip(self.tables, rows, strict=True)], dim=2)
+
+
 def pick(states: Tensor, rows: Tensor, positions: Tensor) -> Tensor:
     """[batch, length, width] -> [queries, width], at each query's row and position."""
     return states.flatten(0, 1).index_select(0, rows * states.shape[1] + positions)

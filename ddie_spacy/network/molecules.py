@@ -1,4 +1,4 @@
-"""Molecule encoders: a SMILES sequence (BiGGT, section 3.2) and a graph network (IMSE)."""
+"""Molecule encoders that are trained with the rest: over the SMILES string, or over the graph."""
 
 from collections.abc import Iterable
 
@@ -8,6 +8,33 @@ from torch.nn import functional
 
 from ddie_spacy.features.molecules import ATOM_FEATURE_SIZES, GAP, SYMBOLS
 from ddie_spacy.network.layers import FeatureEmbedding
+
+SUBGRAPHS = 2**14
+_PRIME = 2**31 - 1
+
+
+def _from_neighbours(values: Tensor, neighbours: Tensor) -> Tensor:
+    """[atoms, width] -> each atom's sum over the atoms bonded to it."""
+    return functional.embedding(neighbours, functional.pad(values, (0, 0, 1, 0))).sum(dim=1)
+
+
+def subgraphs(atoms: Tensor, neighbours: Tensor, radius: int) -> Tensor:
+    """[atoms, radius + 1]: a Weisfeiler-Lehman hash of what lies within 0, 1, ... bonds."""
+    label = atoms[:, :1]
+    for column, size in enumerate(ATOM_FEATURE_SIZES[1:], start=1):
+        label = label * size + atoms[:, column : column + 1]
+    labels = [label * 48271 % _PRIME]
+    for _ in range(radius):
+        around = _from_neighbours(labels[-1] * labels[-1] % _PRIME, neighbours)
+        labels.append((labels[-1] * 1_000_003 + around) % _PRIME)
+    return torch.cat(labels, dim=1) % SUBGRAPHS
+
+
+def _pass_messages(states: Tensor, neighbours: Tensor, layers: nn.ModuleList) -> Tensor:
+    """IMSE's equation 20."""
+    for layer in layers:
+        states = states + _from_neighbours(layer(states).relu(), neighbours)
+    return states
 
 
 class SmilesEncoder(nn.Module):
@@ -39,11 +66,40 @@ class GraphEncoder(nn.Module):
     def forward(
         self, _symbols: Tensor, _means: Tensor, atoms: Tensor, neighbours: Tensor, means: Tensor
     ) -> Tensor:
+        return means @ _pass_messages(self.embed(atoms), neighbours, self.layers)
+
+
+class GraphConvolution(GraphEncoder):
+    """BiGGT's GCN, after Kipf and Welling: each bond is scaled by its two atoms' degrees."""
+
+    def forward(
+        self, _symbols: Tensor, _means: Tensor, atoms: Tensor, neighbours: Tensor, means: Tensor
+    ) -> Tensor:
         states = self.embed(atoms)  # [atoms, width]
+        scale = ((neighbours > 0).float().sum(dim=1, keepdim=True) + 1).rsqrt()
         for layer in self.layers:
-            messages = functional.pad(layer(states).relu(), (0, 0, 1, 0))
-            states = states + functional.embedding(neighbours, messages).sum(dim=1)
+            scaled = states * scale
+            states = layer((scaled + _from_neighbours(scaled, neighbours)) * scale).relu()
         return means @ states
+
+
+class FingerprintGNN(nn.Module):
+    """IMSE's equations 20 and 21: each atom starts as the vector of the subgraph around it."""
+
+    def __init__(self, width: int, *, radius: int, depth: int) -> None:
+        super().__init__()
+        self.radius = radius
+        self.embed = FeatureEmbedding([SUBGRAPHS], width, scale=0.1)
+        self.layers = nn.ModuleList(nn.Linear(width, width) for _ in range(depth))
+        self.output = nn.Linear(width, width)
+
+    def forward(
+        self, _symbols: Tensor, _means: Tensor, atoms: Tensor, neighbours: Tensor, means: Tensor
+    ) -> Tensor:
+        states = self.embed(subgraphs(atoms, neighbours, self.radius)[:, self.radius :])
+        sums = (means > 0).float() @ _pass_messages(states, neighbours, self.layers)
+        vectors: Tensor = self.output(sums).relu()
+        return vectors
 
 
 class MoleculeEncoders(nn.Module):

@@ -42,7 +42,7 @@ class OnnxRuntime(Runtime):
         super().__init__()
         self._graphs: dict[str, bytes] = {}
 
-    def start(self, encoder: str, weights: str | None) -> str:
+    def start(self, encoder: str, weights: str | None, structures: tuple[str, ...]) -> str:
         _refuse_training()
 
     def files(self) -> dict[str, bytes]:

@@ -26,6 +26,10 @@ class Pairs(NamedTuple):
         weights = weights / weights.sum(dim=1, keepdim=True)
         return (weights.unsqueeze(1) @ self.states).flatten(1)
 
+    def maximum(self, among: Tensor) -> Tensor:
+        penalty = (~among).to(self.states.dtype).unsqueeze(2) * -1e4
+        return (self.states + penalty).max(dim=1).values
+
 
 class Pooling(nn.Module):
     def __init__(self, width: int) -> None:
@@ -49,14 +53,24 @@ class Drugs(Pooling):
 
 
 class InteractionVector(Pooling):
-    """IMSE's interaction attention: full weight from drug to drug, and less outside."""
+    """IMSE's interaction attention (equations 5 to 11): weight 1 from drug to drug, less outside.
 
-    def __init__(self, width: int, *, outside: float) -> None:
+    In training each weight is drawn from a range that reaches `spread` above and below that.
+    """
+
+    def __init__(self, width: int, *, outside: float, spread: float) -> None:
         super().__init__(width)
         self.outside = outside
+        self.spread = spread
+
+    def weights(self, pairs: Pairs) -> Tensor:
+        weights = self.outside + (1 - self.outside) * pairs.between.float()
+        if self.training and self.spread:
+            return weights + torch.empty_like(weights).uniform_(-self.spread, self.spread)
+        return weights
 
     def forward(self, pairs: Pairs) -> Tensor:
-        return pairs.mean(self.outside + (1 - self.outside) * pairs.between.float())
+        return pairs.mean(self.weights(pairs))
 
 
 class EntityVector(Pooling):
@@ -75,10 +89,14 @@ class EntityVector(Pooling):
         return pairs.mean(self._density(pairs.from_first) + self._density(pairs.from_second))
 
 
+class Maximum(Pooling):
+    def forward(self, pairs: Pairs) -> Tensor:
+        return pairs.maximum(pairs.present)
+
+
 class MaximumBetween(Pooling):
     def forward(self, pairs: Pairs) -> Tensor:
-        penalty = (~pairs.between).to(pairs.states.dtype).unsqueeze(2) * -1e4
-        return (pairs.states + penalty).max(dim=1).values
+        return pairs.maximum(pairs.between)
 
 
 class PairAttention(Pooling):

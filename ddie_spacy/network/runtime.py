@@ -24,8 +24,11 @@ class Runtime(Shim):
     def load(self, files: dict[str, bytes]) -> None:
         raise NotImplementedError
 
-    def start(self, encoder: str, weights: str | None) -> str:
-        """Begin from a pretrained encoder and perhaps saved weights; give its tokenizer's JSON."""
+    def start(self, encoder: str, weights: str | None, structures: tuple[str, ...]) -> str:
+        """Begin from a pretrained encoder and perhaps saved weights; give its tokenizer's JSON.
+
+        Fixed molecule vectors are learnt from `structures`, which are SMILES.
+        """
         raise NotImplementedError
 
     def to_bytes(self) -> bytes:

@@ -4,16 +4,17 @@ import torch
 from torch import Tensor, nn
 
 from ddie_spacy.features.words import FEATURE_SIZES
-from ddie_spacy.network.encoder import TransformerEncoder
+from ddie_spacy.network.encoder import Encoder
 from ddie_spacy.network.layers import FeatureEmbedding, pick
 from ddie_spacy.schema import TAGS
 
 
 class TaggerNetwork(nn.Module):
     molecules = None
+    positions = None
     query_columns = 2
 
-    def __init__(self, encoder: TransformerEncoder, *, hidden_width: int) -> None:
+    def __init__(self, encoder: Encoder, *, hidden_width: int) -> None:
         super().__init__()
         self.encoder = encoder
         self.features = FeatureEmbedding(FEATURE_SIZES, encoder.width, scale=0.02)

@@ -15,7 +15,8 @@ from torch.nn.utils.rnn import pad_sequence
 from ddie_spacy.errors import DdieError
 from ddie_spacy.features.molecules import read_molecules
 from ddie_spacy.features.window import Floats, Window
-from ddie_spacy.network.encoder import EncoderSource, TransformerEncoder
+from ddie_spacy.network.encoder import Encoder, EncoderSource
+from ddie_spacy.network.molecule_vectors import MoleculeVectors
 from ddie_spacy.network.runtime import Backprop, Runtime
 
 WEIGHTS = "weights.safetensors"
@@ -30,7 +31,7 @@ class TorchRuntime(Runtime):
     def __init__(
         self,
         encoders: EncoderSource,
-        build: Callable[[TransformerEncoder], nn.Module],
+        build: Callable[[Encoder], nn.Module],
         *,
         encoder_rate: float,
         mixed_precision: bool,
@@ -43,7 +44,7 @@ class TorchRuntime(Runtime):
         self.network: Any = None
         self._adamw: torch.optim.AdamW | None = None
 
-    def start(self, encoder: str, weights: str | None) -> str:
+    def start(self, encoder: str, weights: str | None, structures: tuple[str, ...]) -> str:
         pretrained, tokenizer = self.encoders.pretrained(encoder)
         self._adopt(pretrained)
         if weights:
@@ -51,6 +52,10 @@ class TorchRuntime(Runtime):
             if not path.is_file():
                 raise DdieError(f"{path} is missing: start from a folder that holds {WEIGHTS}.")
             self._load_weights(path.read_bytes())
+        else:
+            for module in self.network.modules():
+                if isinstance(module, MoleculeVectors):
+                    module.fit(structures)
         return tokenizer
 
     def files(self) -> dict[str, bytes]:
@@ -61,22 +66,26 @@ class TorchRuntime(Runtime):
 
     def trainable_weights(self) -> bytes:
         """What training changed, in float16: all that `start` needs beside the encoder's name."""
-        return safetensors.save({k: v.detach().cpu().half() for k, v in self._trainable().items()})
+        return safetensors.save({k: v.cpu().half() for k, v in self._learnt().items()})
 
     def load(self, files: dict[str, bytes]) -> None:
         self._adopt(self.encoders.rebuild(files[_ENCODER].decode()))
         self._load_weights(files[WEIGHTS])
 
-    def _adopt(self, encoder: TransformerEncoder) -> None:
+    def _adopt(self, encoder: Encoder) -> None:
         self.network = self.build(encoder).to(get_torch_default_device()).eval()
         self._adamw = None
 
     def _trainable(self) -> dict[str, nn.Parameter]:
         return {name: p for name, p in self.network.named_parameters() if p.requires_grad}
 
+    def _learnt(self) -> dict[str, Tensor]:
+        frozen = dict(self.network.named_parameters()).keys() - self._trainable().keys()
+        return {name: v for name, v in self.network.state_dict().items() if name not in frozen}
+
     def _load_weights(self, data: bytes) -> None:
         saved, own = safetensors.load(data), self.network.state_dict()
-        for name in sorted(saved.keys() | self._trainable().keys()):
+        for name in sorted(saved.keys() | self._learnt().keys()):
             if name not in saved or name not in own or saved[name].shape != own[name].shape:
                 raise DdieError(
                     f"The saved weights do not fit this network at {name}: "

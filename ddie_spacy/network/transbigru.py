@@ -1,5 +1,7 @@
 """TransBiGRU, of BiGGT (equations 5 to 8): self-attention and a BiGRU, mixed by a gate."""
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
@@ -28,11 +30,12 @@ class SelfAttention(nn.Module):
 
 
 class Recurrence(nn.Module):
-    def __init__(self, width: int, cell: str) -> None:
+    def __init__(self, width: int, cell: str, bidirectional: bool) -> None:
         super().__init__()
         if cell not in _CELLS:
             raise DdieError(f"Unknown cell {cell!r}: use one of {', '.join(_CELLS)}, or null.")
-        self.cell = _CELLS[cell](width, width // 2, batch_first=True, bidirectional=True)
+        hidden = width // 2 if bidirectional else width
+        self.cell = _CELLS[cell](width, hidden, batch_first=True, bidirectional=bidirectional)
 
     def forward(self, states: Tensor, mask: Tensor | None) -> Tensor:
         if mask is None:
@@ -44,11 +47,13 @@ class Recurrence(nn.Module):
 
 
 class TransBiGRULayer(nn.Module):
-    def __init__(self, width: int, *, heads: int, cell: str | None, dropout: float) -> None:
+    def __init__(
+        self, width: int, *, heads: int, cell: str | None, bidirectional: bool, dropout: float
+    ) -> None:
         super().__init__()
         self.norm = nn.LayerNorm(width)
         self.attention = SelfAttention(width, heads) if heads else None
-        self.recurrence = Recurrence(width, cell) if cell else None
+        self.recurrence = Recurrence(width, cell, bidirectional) if cell else None
         self.gate = nn.Linear(2 * width, width) if heads and cell else None
         self.feed_forward = nn.Sequential(
             nn.LayerNorm(width), nn.Linear(width, 2 * width), nn.ReLU(), nn.Linear(2 * width, width)
@@ -72,13 +77,9 @@ class TransBiGRULayer(nn.Module):
 class TransBiGRU(nn.Module):
     """[batch, length, width] to the same. `heads=0` or `cell=None` leaves out that branch."""
 
-    def __init__(
-        self, width: int, *, depth: int, heads: int, cell: str | None, dropout: float
-    ) -> None:
+    def __init__(self, width: int, *, depth: int, **settings: Any) -> None:
         super().__init__()
-        self.layers = nn.ModuleList(
-            TransBiGRULayer(width, heads=heads, cell=cell, dropout=dropout) for _ in range(depth)
-        )
+        self.layers = nn.ModuleList(TransBiGRULayer(width, **settings) for _ in range(depth))
         self.norm = nn.LayerNorm(width)
 
     def forward(self, states: Tensor, mask: Tensor | None) -> Tensor:

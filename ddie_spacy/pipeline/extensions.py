@@ -9,9 +9,8 @@ from spacy.tokens import Doc, Span
 from ddie_spacy.pipeline import records
 from ddie_spacy.pipeline.blinder import read_blinded
 from ddie_spacy.pipeline.spans import covering_span
-from ddie_spacy.schema import Drug
+from ddie_spacy.schema import DIRECTED, Drug
 
-_DIRECTED = ("mechanism", "effect")
 _ROLE_CONFIDENCE = 0.8
 
 
@@ -83,7 +82,7 @@ def _get_relations(doc: Doc) -> list[Relation]:
         if label is None:
             continue
         roles: tuple[Span | None, Span | None] = (None, None)
-        if label in _DIRECTED and max(first_acts, 1 - first_acts) >= _ROLE_CONFIDENCE:
+        if label in DIRECTED and max(first_acts, 1 - first_acts) >= _ROLE_CONFIDENCE:
             roles = (drug1, drug2) if first_acts > 0.5 else (drug2, drug1)
         relations.append(Relation(drug1, drug2, score, sentence, label, *roles))
     return relations

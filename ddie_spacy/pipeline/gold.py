@@ -21,9 +21,14 @@ def give_mentions(doc: Doc, sentence: LabelledSentence) -> Doc:
 
 def write_gold(doc: Doc, sentence: LabelledSentence) -> Doc:
     """Annotate a Doc of this sentence's text for training or scoring."""
+    return record_gold(give_mentions(doc, sentence), sentence)
+
+
+def record_gold(doc: Doc, sentence: LabelledSentence) -> Doc:
+    """Store what `read_gold` gives back, and leave the tokens alone."""
     text, mentions, pairs, *origin = sentence
     record = ([tuple(m) for m in mentions], [tuple(pair) for pair in pairs], *origin)
-    records.write(give_mentions(doc, sentence), records.GOLD, 0, text, record)
+    records.write(doc, records.GOLD, 0, text, record)
     return doc
 
 

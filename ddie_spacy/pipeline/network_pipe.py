@@ -53,10 +53,12 @@ class NetworkPipe(StoredAsFiles, TrainablePipe):
             )
         return self._word_pieces
 
-    def _start(self, encoder: str | None, weights: str | None) -> None:
+    def _start(
+        self, encoder: str | None, weights: str | None, structures: tuple[str, ...] = ()
+    ) -> None:
         """With no encoder named the weights stay, so a host's `initialize` cannot wipe them."""
         if encoder:
-            self._word_pieces = WordPieces(self.runtime.start(encoder, weights))
+            self._word_pieces = WordPieces(self.runtime.start(encoder, weights, structures))
 
     def files(self) -> dict[str, bytes]:
         if self._word_pieces is None:

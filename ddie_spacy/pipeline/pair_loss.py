@@ -6,10 +6,10 @@ import numpy as np
 
 from ddie_spacy.features.window import Floats
 from ddie_spacy.pipeline.network_pipe import softmax
-from ddie_spacy.schema import CLASSES, DENIED, FIRST_ACTS, LabelledPair
+from ddie_spacy.schema import CLASSES, DENIED, DIRECTED, FIRST_ACTS, LabelledPair
 
 _EXTRA_WEIGHT = 0.5
-_DIRECTED = [CLASSES.index("mechanism"), CLASSES.index("effect")]
+_DIRECTED = [CLASSES.index(label) for label in DIRECTED]
 
 
 def pair_probabilities(logits: Floats) -> Floats:

@@ -13,12 +13,13 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 
 from ddie_spacy.errors import DdieError
-from ddie_spacy.features.pairs import REPEAT_VECTORS, BlindedText, blind, pair_windows
+from ddie_spacy.features.pairs import MARKS, BlindedText, Reading, blind, pair_windows
 from ddie_spacy.features.window import Floats, Window, mask_pieces
 from ddie_spacy.network.runtime import WindowModel
 from ddie_spacy.pipeline import records
 from ddie_spacy.pipeline.blinder import check_blinded, read_blinded
 from ddie_spacy.pipeline.gold import read_gold
+from ddie_spacy.pipeline.molecules import MoleculeLookup
 from ddie_spacy.pipeline.network_pipe import NetworkPipe
 from ddie_spacy.pipeline.pair_loss import pair_loss, pair_probabilities
 from ddie_spacy.schema import (
@@ -32,7 +33,7 @@ from ddie_spacy.schema import (
 
 _MAX_TRAINING_PAIRS = 48
 _FILTERED_SHARE = 0.25
-_HIDDEN_STRUCTURE_SHARE = 0.5
+_READINGS = ("sentence", "pair")
 
 
 class ScoredSentence(NamedTuple):
@@ -54,12 +55,21 @@ class RelationClassifier(NetworkPipe):
         *,
         threshold: float,
         max_length: int,
+        reading: str,
+        clean_text: bool,
+        masked_share: float,
+        hidden_structure_share: float,
         scorer: Any,
     ) -> None:
         if not 0 <= threshold <= 1:
             raise DdieError(f"The threshold is {threshold}: use a probability from 0 to 1.")
+        if reading not in _READINGS:
+            raise DdieError(f"Unknown reading {reading!r}: use {' or '.join(_READINGS)}.")
         super().__init__(vocab, model, name, max_length=max_length, scorer=scorer)
         self.threshold = threshold
+        self.reading = Reading(reading == "pair", clean_text)
+        self.masked_share = masked_share
+        self.hidden_structure_share = hidden_structure_share
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -73,7 +83,9 @@ class RelationClassifier(NetworkPipe):
         encoder: str | None = None,
         weights: str | None = None,
     ) -> None:
-        self._start(encoder, weights)
+        pipes = (pipe for _, pipe in nlp.pipeline) if nlp and encoder else ()
+        lookup = next((pipe for pipe in pipes if isinstance(pipe, MoleculeLookup)), None)
+        self._start(encoder, weights, lookup.lexicon.structures() if lookup else ())
 
     def predict(self, docs: Iterable[Doc]) -> list[list[ScoredSentence]]:
         word_pieces = self.word_pieces
@@ -84,7 +96,9 @@ class RelationClassifier(NetworkPipe):
             for start, sentence, labels, pairs in read_blinded(doc):
                 table = np.empty((len(pairs), PAIR_OUTPUTS), np.float32)
                 results[-1].append(ScoredSentence(start, sentence, labels, pairs, table))
-                for rows, window in pair_windows(sentence, pairs, word_pieces, self.max_length):
+                for rows, window in pair_windows(
+                    sentence, pairs, word_pieces, self.max_length, self.reading
+                ):
                     windows.append(window)
                     targets.append((table, rows))
             if not results[-1]:
@@ -129,14 +143,16 @@ class RelationClassifier(NetworkPipe):
 
     def count_pieces(self, sentence: LabelledSentence) -> int:
         mentions = [(mention.start, mention.end) for mention in sentence.mentions]
-        return len(blind(sentence.text, mentions, self.word_pieces)[0])
+        tidy = self.reading.clean_text
+        return len(blind(sentence.text, mentions, self.word_pieces, clean_text=tidy)[0])
 
     def prepare(self, examples: Iterable[Example]) -> tuple[list[Window], Any]:
         windows, targets, weights = [], [], []
+        mask, drug = self.word_pieces.mask, self.word_pieces.drug
         for example in examples:
             for sentence, pairs in _sample_pairs(example):
                 names = sorted(set(sentence.identities))
-                hidden = {name for name in names if random.random() < _HIDDEN_STRUCTURE_SHARE}
+                hidden = {name for name in names if random.random() < self.hidden_structure_share}
                 smiles = [
                     None if identity in hidden else own
                     for identity, own in zip(sentence.identities, sentence.smiles, strict=True)
@@ -146,9 +162,10 @@ class RelationClassifier(NetworkPipe):
                     [(pair.first, pair.second) for pair in pairs],
                     self.word_pieces,
                     self.max_length,
-                    rotation=random.randrange(REPEAT_VECTORS),
+                    self.reading,
+                    rotation=random.randrange(MARKS),
                 ):
-                    mask_pieces(window, self.word_pieces.mask, spare=self.word_pieces.drug)
+                    mask_pieces(window, mask, self.masked_share, spare=drug)
                     windows.append(window)
                     targets += [pairs[row] for row in rows]
                     weights += [len(pairs) ** -0.5] * len(rows)

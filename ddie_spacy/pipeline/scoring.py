@@ -1,15 +1,17 @@
-"""The SemEval-2013 measures. A gold pair that was filtered or never proposed is a miss."""
+"""The SemEval-2013 measures and the papers'. A gold pair that was never proposed is a miss."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 from spacy.scorer import PRFScore
 from spacy.tokens import Span
 from spacy.training import Example
 
+from ddie_spacy.pipeline.blinder import read_blinded
 from ddie_spacy.pipeline.gold import read_gold
-from ddie_spacy.schema import MENTIONS_KEY, Mention
+from ddie_spacy.schema import CLASSES, MENTIONS_KEY, Mention
 
 # Where something stands in the text, and its label.
 Item = tuple[Any, str]
@@ -42,25 +44,45 @@ def _summarise(prefix: str, results: Iterable[tuple[str, set[Item], set[Item]]])
     }
 
 
+def _macro(confusion: Any) -> tuple[float, float]:
+    """Mean precision and mean F1 over the classes of a [gold, found] matrix of counts."""
+    right, gold, found = confusion.diagonal(), confusion.sum(axis=1), confusion.sum(axis=0)
+    return (right / found.clip(1)).mean().item(), (2 * right / (gold + found).clip(1)).mean().item()
+
+
 def score_relations(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
+    """The official micro-F1 and its parts, and the measures that the two papers report."""
+    # Labelled pairs by whether the blinder let them through, their class and the class found.
+    counts = np.zeros((2, len(CLASSES), len(CLASSES)), int)
+
     def compare(example: Example) -> tuple[str, set[Item], set[Item]]:
         exact = MENTIONS_KEY not in example.predicted.spans
+        found = {
+            (_span_place(relation.drug1), _span_place(relation.drug2)): relation.label
+            for relation in example.predicted._.ddi_relations
+        }
+        proposed = {
+            tuple(((start + own.mentions[n][0], start + own.mentions[n][1]),) for n in pair)
+            for start, own, _, pairs in read_blinded(example.predicted)
+            for pair in pairs
+        }
         source, gold = "", set()
         for start, sentence in read_gold(example.reference):
             source = sentence.source
             places = [_place(start, mention, exact=exact) for mention in sentence.mentions]
-            gold |= {
-                ((places[pair.first], places[pair.second]), pair.label)
-                for pair in sentence.pairs
-                if pair.label != "none"
-            }
-        found = {
-            ((_span_place(relation.drug1), _span_place(relation.drug2)), relation.label)
-            for relation in example.predicted._.ddi_relations
-        }
-        return source, found, gold
+            for pair in sentence.pairs:
+                place = (places[pair.first], places[pair.second])
+                labels = map(CLASSES.index, (pair.label, found.get(place, "none")))
+                counts[int(place in proposed), *labels] += 1
+                if pair.label != "none":
+                    gold.add((place, pair.label))
+        return source, set(found.items()), gold
 
-    return _summarise("ddi", map(compare, examples))
+    return _summarise("ddi", map(compare, examples)) | {
+        "ddi_macro_f": _macro(counts.sum(axis=0))[1],
+        "ddi_filtered_macro_p": _macro(counts[1])[0],
+        "ddi_positives_macro_p": _macro(counts[1, 1:, 1:])[0],
+    }
 
 
 def score_mentions(examples: Iterable[Example], **_: Any) -> dict[str, Any]:

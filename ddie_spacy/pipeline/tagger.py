@@ -22,6 +22,7 @@ from ddie_spacy.schema import MENTION_LABELS, TAGS, LabelledSentence, Offsets
 Found = tuple[int, int, str]
 
 _NAMES = "names.json.gz"
+_MASKED_SHARE = 0.05
 _HIDDEN_LEXICON_SHARE = 0.25
 
 
@@ -100,7 +101,7 @@ class DrugTagger(NetworkPipe):
             for offset, words, windows in self._read(example.reference):
                 tags += [gold[offset + start] for start, _ in words]
                 for window in windows:
-                    mask_pieces(window, self.word_pieces.mask)
+                    mask_pieces(window, self.word_pieces.mask, _MASKED_SHARE)
                     if random.random() < _HIDDEN_LEXICON_SHARE:
                         window.features[:, MATCH] = 0
                 batch += windows

@@ -1,6 +1,7 @@
 """Labelled sentences in DocBin files, and as spaCy Examples."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from spacy.language import Language
@@ -29,8 +30,14 @@ def write_sentences(path: Path, sentences: Sequence[LabelledSentence], nlp: Lang
 def read_sentences(path: Path) -> list[LabelledSentence]:
     if not path.is_file():
         raise DdieError(f"{path} is missing: run `python -m spacy project run convert`.")
-    docs = DocBin(store_user_data=True).from_disk(path).get_docs(Vocab())
-    return [sentence for doc in docs for _, sentence in read_gold(doc)]
+    return list(_unpack(path.read_bytes()))
+
+
+@lru_cache(maxsize=8)
+def _unpack(data: bytes) -> tuple[LabelledSentence, ...]:
+    """Cached, since each evaluation and each run of a grid reads the same files again."""
+    docs = DocBin(store_user_data=True).from_bytes(data).get_docs(Vocab())
+    return tuple(sentence for doc in docs for _, sentence in read_gold(doc))
 
 
 def make_example(nlp: Language, sentence: LabelledSentence, *, with_mentions: bool) -> Example:

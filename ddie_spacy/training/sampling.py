@@ -2,9 +2,9 @@
 
 import random
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
-from typing import cast
+from typing import TypeVar, cast
 
 from spacy.language import Language
 from spacy.training import Example
@@ -16,8 +16,10 @@ from ddie_spacy.pipeline.network_pipe import NetworkPipe
 from ddie_spacy.schema import LabelledSentence
 from ddie_spacy.training.augment import Names, change_case, stretch_list, swap_names
 from ddie_spacy.training.docbins import make_example, read_sentences
+from ddie_spacy.training.folds import check_fold, fold_of
 
 Reader = Callable[[Language], Iterator[Example]]
+Item = TypeVar("Item")
 
 _SORTED_BATCHES = 40
 
@@ -26,6 +28,16 @@ def _learner(nlp: Language) -> tuple[NetworkPipe, bool]:
     """The component in training, and whether it reads pairs and so is given the mentions."""
     pipe = cast(NetworkPipe, nlp.pipeline[-1][1])
     return pipe, pipe.factory == "ddi_relations"
+
+
+def in_like_batches(
+    items: Iterator[Item], length: Callable[[Item], int], batch_size: int, rng: random.Random
+) -> Iterator[Item]:
+    """An endless stream, reordered so that each run of `batch_size` items is of like length."""
+    while True:
+        pool = sorted(islice(items, batch_size * _SORTED_BATCHES), key=length)
+        for batch in rng.sample(range(_SORTED_BATCHES), _SORTED_BATCHES):
+            yield from pool[batch * batch_size : (batch + 1) * batch_size]
 
 
 def _endless(sentences: list[LabelledSentence], rng: random.Random) -> Iterator[LabelledSentence]:
@@ -43,17 +55,22 @@ def mixture(
     change_case_share: float,
     stretch_list_share: float,
     seed: int,
+    held_out_fold: int | None = None,
 ) -> Reader:
     """Draws from the DocBin files of `folder` that `shares` names, in those proportions.
 
-    Each run of `batch_size` Examples is of like length. Names are swapped in `train` only.
+    Each run of `batch_size` Examples is of like length. Names are swapped in `train` only,
+    and the fold is held out of it alone.
     """
+    check_fold(held_out_fold)
 
     def read(nlp: Language) -> Iterator[Example]:
         pipe, reads_pairs = _learner(nlp)
         rng = random.Random(seed)
-        sources = {name: read_sentences(Path(folder) / f"{name}.spacy") for name in sorted(shares)}
-        names = Names(sources.get("train", []), read_lexicon(lexicon))
+        wanted = sorted(name for name, share in shares.items() if share)
+        sources = {name: read_sentences(Path(folder) / f"{name}.spacy") for name in wanted}
+        sources["train"] = [s for s in sources.get("train", []) if fold_of(s) != held_out_fold]
+        names = Names(sources["train"], read_lexicon(lexicon))
         streams = {
             name: _endless(usable, rng)
             for name, sentences in sources.items()
@@ -71,12 +88,9 @@ def mixture(
             return change_case(sentence, rng) if rng.random() < change_case_share else sentence
 
         weights = [shares[name] for name in streams]
-        while True:
-            drawn = rng.choices(list(streams), weights, k=batch_size * _SORTED_BATCHES)
-            pool = sorted(map(draw, drawn), key=pipe.count_pieces)
-            for batch in rng.sample(range(_SORTED_BATCHES), _SORTED_BATCHES):
-                for sentence in pool[batch * batch_size : (batch + 1) * batch_size]:
-                    yield make_example(nlp, sentence, with_mentions=reads_pairs)
+        drawn = (draw(*rng.choices(list(streams), weights)) for _ in count())
+        for sentence in in_like_batches(drawn, pipe.count_pieces, batch_size, rng):
+            yield make_example(nlp, sentence, with_mentions=reads_pairs)
 
     return read
 

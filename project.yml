@@ -14,6 +14,19 @@ vars:
   # Folders of weights to start from, such as weights/ddi_relations.
   tagger_weights: "null"
   relation_weights: "null"
+  # Files or folders of labelled data, for the workflow `own` and for `teach-roles`.
+  labelled: "assets/labelled"
+  # Text to distil on, in any format that `ddie read` takes. If there is none, openFDA's is fetched.
+  text: "assets/text"
+  sentences: 130000
+  teacher_encoder: "sentence-transformers/all-mpnet-base-v2"
+  # The teachers' share of the learning rate in the encoder; 0.25 suits MiniLM.
+  teacher_rate: 0.1
+  teacher_steps: 3000
+  # Each seed adds a teacher of its kind.
+  teacher_seed: 0
+  # Runs of the experiments at a time.
+  workers: 2
 
 directories: [assets, corpus, training, metrics]
 
@@ -25,6 +38,12 @@ assets:
 
 workflows:
   all: [fetch-corpus, fetch-wheels, lexicon, convert, train-tagger, train-relations, export, evaluate]
+  own: [fetch-wheels, lexicon, convert-own, train-tagger, train-relations, export]
+  teachers: [fetch-corpus, fetch-wheels, lexicon, convert-teachers, teach-mentions, teach-pairs]
+  distil:
+    [fetch-corpus, fetch-wheels, lexicon, convert-teachers, teach-mentions, teach-pairs, fetch-text,
+     label, convert-silver, train-tagger, train-relations, export, evaluate]
+  papers: [fetch-corpus, fetch-wheels, lexicon, convert, vectors, experiments]
 
 commands:
   - name: fetch-corpus
@@ -61,6 +80,7 @@ commands:
       - python -m ddie_spacy convert assets corpus
     deps:
       - assets
+      - ddie_spacy/cli/convert.py
       - ddie_spacy/pipeline/gold.py
       - ddie_spacy/training/convert.py
       - ddie_spacy/training/ddi_corpus.py
@@ -117,6 +137,108 @@ commands:
       - ddie_spacy/training/augment.py
       - ddie_spacy/training/sampling.py
     outputs: [training/relations/model-last]
+
+  - name: convert-own
+    help: "As convert, but with your own labelled data in the corpus's place"
+    script:
+      - python -m ddie_spacy convert assets corpus --labelled ${vars.labelled}
+    no_skip: true
+
+  - name: convert-teachers
+    help: "Write the corpus alone, for the teachers"
+    script:
+      - >-
+        python -m ddie_spacy convert assets training/teacher-corpus --no-patterns
+        --labelled assets/DDICorpus-2013.zip
+    deps: [assets/DDICorpus-2013.zip, ddie_spacy/training/convert.py]
+    outputs: [training/teacher-corpus]
+
+  - name: teach-mentions
+    help: "Train a full-depth tagger"
+    script:
+      - >-
+        python -m spacy train configs/tagger.cfg --gpu-id ${vars.gpu}
+        --output training/teachers/mentions-${vars.teacher_seed} --system.seed ${vars.teacher_seed}
+        --paths.corpus training/teacher-corpus --paths.encoder "${vars.teacher_encoder}"
+        --components.ddi_ner.model.encoder.layers null
+        --components.ddi_ner.model.encoder_rate ${vars.teacher_rate}
+        --training.optimizer.learn_rate.peak 0.0005 --training.batcher.size 16
+        --training.max_steps ${vars.teacher_steps}
+        --training.optimizer.learn_rate.steps ${vars.teacher_steps}
+    deps: [training/teacher-corpus, assets/lexicon.tsv.gz, configs/tagger.cfg]
+    outputs: ["training/teachers/mentions-${vars.teacher_seed}/model-last"]
+
+  - name: teach-pairs
+    help: "Train a classifier that reads one pair at a time, for the types of pairs"
+    script:
+      - >-
+        python -m spacy train configs/imse.cfg --gpu-id ${vars.gpu}
+        --output training/teachers/pairs-${vars.teacher_seed} --system.seed ${vars.teacher_seed}
+        --paths.train training/teacher-corpus/train.spacy
+        --paths.dev training/teacher-corpus/dev-pairs.spacy --paths.encoder "${vars.teacher_encoder}"
+        --components.ddi_relations.model.encoder_rate ${vars.teacher_rate}
+        --training.max_steps ${vars.teacher_steps}
+        --training.optimizer.learn_rate.steps ${vars.teacher_steps}
+    deps: [training/teacher-corpus, assets/lexicon.tsv.gz, configs/imse.cfg]
+    outputs: ["training/teachers/pairs-${vars.teacher_seed}/model-last"]
+
+  - name: teach-roles
+    help: "Train the same on your labelled data, for who acts on whom and for denials"
+    script:
+      - python -m ddie_spacy convert assets training/role-corpus --no-patterns --labelled ${vars.labelled}
+      - >-
+        python -m spacy train configs/imse.cfg --gpu-id ${vars.gpu}
+        --output training/teachers/roles-${vars.teacher_seed} --system.seed ${vars.teacher_seed}
+        --paths.train training/role-corpus/train.spacy
+        --paths.dev training/role-corpus/dev-pairs.spacy --paths.encoder "${vars.teacher_encoder}"
+        --components.ddi_relations.model.encoder_rate ${vars.teacher_rate}
+        --corpora.train.max_negatives 2 --training.max_steps ${vars.teacher_steps}
+        --training.optimizer.learn_rate.steps ${vars.teacher_steps}
+    deps: [assets/DDICorpus-2013.zip, assets/lexicon.tsv.gz]
+    no_skip: true
+
+  - name: fetch-text
+    help: "Download a part of openFDA's drug labels, unless there is text already"
+    script:
+      - python -m ddie_spacy fetch-labels "${vars.text}"
+    no_skip: true
+
+  - name: label
+    help: "Label the text with the mean of the teachers"
+    script:
+      - >-
+        python -m ddie_spacy label "${vars.text}" -o training/silver --teachers training/teachers
+        --sentences ${vars.sentences} --gpu-id ${vars.gpu}
+    deps:
+      - ${vars.text}
+      - training/teachers
+      - ddie_spacy/training/distillation.py
+      - ddie_spacy/training/teachers.py
+    outputs: [training/silver]
+
+  - name: convert-silver
+    help: "As convert, with the silver data that label wrote"
+    script:
+      - python -m ddie_spacy convert assets corpus --silver training/silver
+    deps: [training/silver, assets/patterns.yml, assets/lexicon.tsv.gz, ddie_spacy/training/convert.py]
+    outputs: [corpus]
+
+  - name: vectors
+    help: "Learn Word2vec vectors for configs/biggt.cfg and its sweep"
+    script:
+      - >-
+        python -m ddie_spacy vectors training/vectors corpus/train.spacy corpus/silver-mentions.spacy
+        --widths 300 50 100 200 400
+    deps: [corpus, ddie_spacy/text/cleaning.py, ddie_spacy/training/word2vec.py]
+    outputs: [training/vectors]
+
+  - name: experiments
+    help: "Run what is missing of both papers' grids, and write tables and plots"
+    script:
+      - >-
+        python -m ddie_spacy experiment experiments/papers.yml training/experiments
+        --workers ${vars.workers}
+    no_skip: true
 
   - name: restore
     help: "Rebuild both torch pipelines from the committed weights/, in place of training them"

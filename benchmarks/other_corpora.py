@@ -14,8 +14,7 @@ from typing import Any
 import spacy
 
 from ddie_spacy.pipeline.gold import give_mentions
-from ddie_spacy.readers.jsonl import numbered_lines, parse_object
-from ddie_spacy.readers.source import open_text
+from ddie_spacy.readers.jsonl import read_objects
 from ddie_spacy.schema import LabelledSentence, Mention
 
 DENIALS = {"NDDI", "Negative DDI"}
@@ -26,10 +25,8 @@ def name_pair(*names: str) -> frozenset[str]:
 
 
 def score(nlp: Any, path: Path) -> None:
-    with open_text(path) as stream:
-        rows = [parse_object(*line) for line in numbered_lines(stream, str(path))]
     counts: dict[str, Counter[str]] = {"interactions": Counter(), "denials": Counter()}
-    for row in rows:
+    for _, row in read_objects(path):
         if row["near_ddi2013"]:
             continue
         text = row["text"]

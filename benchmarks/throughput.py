@@ -17,8 +17,8 @@ from pathlib import Path
 from typing import Any
 
 import spacy
-
 from ddie_spacy.readers.passages import read_passages
+
 from ddie_spacy.schema import MENTION_LABELS, Passage
 
 

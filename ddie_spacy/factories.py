@@ -49,9 +49,31 @@ def make_tagger(nlp: Language, name: str, model: Model, max_length: int) -> Drug
     return DrugTagger(nlp.vocab, model, name, max_length=max_length, scorer=score_mentions)
 
 
-@Language.factory("ddi_molecules", requires=["doc.ents"], assigns=["span._.drug"])
-def make_molecules(nlp: Language, name: str) -> MoleculeLookup:
-    return MoleculeLookup(name)
+@Language.factory(
+    "ddi_molecules",
+    requires=["doc.ents"],
+    assigns=["span._.drug"],
+    default_config={
+        "label_map": None,
+        "pubchem": False,
+        "pubchem_cache": None,
+        "pubchem_timeout": 10.0,
+    },
+)
+def make_molecules(
+    nlp: Language,
+    name: str,
+    label_map: dict[str, str] | None,
+    pubchem: bool,
+    pubchem_cache: str | None,
+    pubchem_timeout: float,
+) -> MoleculeLookup:
+    if not pubchem:
+        return MoleculeLookup(name, label_map=label_map, pubchem=None)
+    from ddie_spacy.lexicon.pubchem import PubChem
+
+    client = PubChem(pubchem_cache, timeout=pubchem_timeout)
+    return MoleculeLookup(name, label_map=label_map, pubchem=client)
 
 
 @Language.factory(

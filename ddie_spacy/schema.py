@@ -73,10 +73,36 @@ def certain(label: str) -> tuple[float, ...]:
     return tuple(float(label == name) for name in CLASSES)
 
 
+@dataclass(frozen=True)
+class Product:
+    """What a drug label is about."""
+
+    name: str | None
+    ingredients: tuple[str, ...]
+    set_id: str | None
+    version: str | None
+
+
+@dataclass(frozen=True)
+class TableRow:
+    """`heading` is the last row above that spans the table. A cell is (column header, text)."""
+
+    caption: str
+    heading: str
+    cells: tuple[tuple[str, str], ...]
+
+
 class Passage(NamedTuple):
-    """Text to annotate. A long document comes in parts, each at its `offset` in the whole."""
+    """Text to annotate. It begins at `offset` when its section's passages are laid end to end.
+
+    `record` is the document's number in its file.
+    """
 
     doc_id: str
     section: str | None
     text: str
     offset: int = 0
+    file: str = ""
+    record: int = 1
+    table_row: TableRow | None = None
+    product: Product | None = None

@@ -2,61 +2,67 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from typing import Any
 
-from tqdm import tqdm
-
-from ddie_spacy.cli.model import add_model_options, load_model
+from ddie_spacy.batch.rows import COLUMNS, RowMaker, model_version
+from ddie_spacy.cli.model import add_lookup_options, add_model_options, extend_lookup, load_model
 from ddie_spacy.cli.run import Run, add_file_options
 from ddie_spacy.errors import DdieError
-from ddie_spacy.schema import Passage
-from ddie_spacy.writers.jsonl import write_row
-from ddie_spacy.writers.table import TableWriter
+from ddie_spacy.writers.bioc import BiocWriter
+from ddie_spacy.writers.output import kind_of, open_rows, open_text
+from ddie_spacy.writers.terminal import TerminalWriter
 
-if TYPE_CHECKING:
-    from spacy.tokens import Doc
+_SHOWN = {"doc_id": 3, "drug1": 3, "drug2": 3, "label": 0, "score": 0, "sentence": 8}
 
 
 def configure(parser: ArgumentParser) -> None:
-    add_file_options(parser)
+    suffixes = ".jsonl, .csv, .tsv, .xlsx, .parquet, .bioc.xml or .bioc.json"
+    add_file_options(parser, f"a {suffixes} file (default: standard output)")
     add_model_options(parser)
+    add_lookup_options(parser)
 
 
-def _rows(doc: "Doc", passage: Passage) -> list[dict[str, Any]]:
-    rows = []
-    for relation in doc._.ddi_relations:
-        row = {"doc_id": passage.doc_id, "section": passage.section} | relation.to_dict()
-        row |= {
-            key: at + passage.offset for key, at in row.items() if key.endswith(("_start", "_end"))
-        }
-        rows.append(row)
-    return rows
+@contextmanager
+def _output(job: Run, on_terminal: bool) -> Iterator[Callable[[Any, Any, list[Any]], None]]:
+    """A function that takes a passage, its Doc and its rows."""
+    kind = kind_of(job.target)
+    if kind.startswith("bioc"):
+        with (
+            open_text(job.target) as stream,
+            BiocWriter(stream, as_json=kind == "bioc-json").collection() as writer,
+        ):
+            yield writer
+        return
+    opened = (
+        nullcontext(TerminalWriter(_SHOWN))
+        if on_terminal
+        else open_rows(job.target, COLUMNS, job.report)
+    )
+    with opened as write:
+        yield lambda _passage, _doc, rows: write(rows)
 
 
 def run(options: Namespace) -> int:
     job = Run(options)
-    table = TableWriter() if options.output is None and sys.stdout.isatty() else None
     count = 0
-    with job.output() as stream:
+    with _output(job, options.output is None and sys.stdout.isatty()) as write:
         nlp = load_model(options)
+        extend_lookup(nlp, options, job.report)
+        make_rows = RowMaker(model_version(nlp))
         # One passage at a time, so that rows stream and a refusal costs no other passage.
         for passage in job.passages():
             try:
-                rows = _rows(nlp(passage.text), passage)
+                doc = nlp(passage.text)
             except DdieError as error:
+                place = ", ".join(
+                    filter(None, dict.fromkeys([passage.file, passage.doc_id, passage.section]))
+                )
                 end = passage.offset + len(passage.text)
-                job.report(f"{passage.doc_id}, characters {passage.offset} to {end}: {error}")
+                job.report(f"{place}, characters {passage.offset} to {end}: {error}")
                 continue
+            rows = make_rows(passage, doc)
+            write(passage, doc, rows)
             count += len(rows)
-            if table and rows:
-                with tqdm.external_write_mode():
-                    table(rows)
-            elif rows:
-                for row in rows:
-                    write_row(stream, row)
-                if job.target is None:
-                    stream.flush()
-    if sys.stderr.isatty() or job.empty:
-        summary = f"Documents: {job.documents} ({job.empty} without text). Interactions: {count}."
-        print(summary, file=sys.stderr)
-    return int(job.faults > 0)
+    return job.finish(interactions=count)

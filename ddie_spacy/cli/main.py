@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
+from types import ModuleType
 from typing import NoReturn
 
 from ddie_spacy.cli import (
@@ -13,14 +14,18 @@ from ddie_spacy.cli import (
     experiment,
     export,
     extract,
+    fetch_labels,
+    label,
     lexicon,
     read,
     ship,
+    summarize,
     vectors,
 )
 from ddie_spacy.errors import DdieError
 
-_COMMANDS = (extract, read, evaluate, experiment, lexicon, convert, vectors, export, ship)
+_COMMANDS: tuple[ModuleType, ...] = (extract, read, summarize, evaluate, experiment, convert, label)
+_COMMANDS += (fetch_labels, lexicon, vectors, export, ship)
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
@@ -28,7 +33,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     parser.add_argument("--version", action="version", version=version("en-ddie"))
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for module in _COMMANDS:
-        name = module.__name__.rpartition(".")[2]
+        name = module.__name__.rpartition(".")[2].replace("_", "-")
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.configure(command)
         command.set_defaults(run=module.run)

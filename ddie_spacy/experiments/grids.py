@@ -43,7 +43,7 @@ def read_grids(path: Path, only: list[str]) -> list[Run]:
         names = only or list(grids)
     except (ValueError, KeyError, TypeError, srsly.ruamel_yaml.YAMLError) as error:
         raise DdieError(f"{path} is no grid file ({error!r}): see docs/papers.md.") from error
-    rounds = []
+    rounds: list[tuple[int, Run]] = []
     for name in names:
         if name not in grids:
             raise DdieError(f"{path} has no grid {name!r}: it has {', '.join(grids)}.")

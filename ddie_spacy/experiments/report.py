@@ -65,7 +65,7 @@ def _table(variants: dict[str, Results], measure: str) -> str:
     """Means with standard deviations. A change is from the first variant, split by split."""
     first = next(iter(variants.values()))
     measures = list(dict.fromkeys(["f", measure]))
-    head = ["Variant", "Runs", *map(_MEASURES.get, measures), "Change in F1", "CPU seconds"]
+    head = ["Variant", "Runs", *(_MEASURES[own] for own in measures), "Change in F1", "CPU seconds"]
     rows = [head, ["---"] * len(head)]
     for name, results in variants.items():
         changes = [

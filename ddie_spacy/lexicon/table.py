@@ -3,6 +3,7 @@
 import gzip
 from collections.abc import Iterable
 from dataclasses import astuple, fields
+from importlib import resources
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from ddie_spacy.errors import DdieError
 from ddie_spacy.schema import Drug
 from ddie_spacy.text.words import LINE_HYPHEN, name_key
 
+LEXICON = "lexicon.tsv.gz"
 _HEADER = [field.name for field in fields(Drug)] + ["names", "brands"]
 
 
@@ -19,6 +21,15 @@ class Entry(NamedTuple):
     drug: Drug
     names: list[str]
     brands: list[str]
+
+
+def _row(entry: Entry) -> list[str]:
+    keys = ("|".join(sorted(own)) for own in (entry.names, entry.brands))
+    return [*(str(value or "") for value in astuple(entry.drug)), *keys]
+
+
+def _pack(rows: Iterable[list[str]]) -> bytes:
+    return gzip.compress("".join("\t".join(row) + "\n" for row in rows).encode(), mtime=0)
 
 
 class Lexicon:
@@ -36,13 +47,11 @@ class Lexicon:
 
     @classmethod
     def from_entries(cls, entries: Iterable[Entry]) -> "Lexicon":
-        rows = sorted(
-            [str(value or "") for value in astuple(drug)]
-            + ["|".join(sorted(names)), "|".join(sorted(brands))]
-            for drug, names, brands in entries
-        )
-        text = "".join("\t".join(row) + "\n" for row in [_HEADER, *rows])
-        return cls(gzip.compress(text.encode(), mtime=0))
+        return cls(_pack([_HEADER, *sorted(map(_row, entries))]))
+
+    def extended(self, entries: Iterable[Entry]) -> "Lexicon":
+        """A copy with these rows last, where they win a name that others have too."""
+        return Lexicon(self.data + _pack(map(_row, entries)))
 
     def structures(self) -> tuple[str, ...]:
         """Every SMILES, once."""
@@ -62,3 +71,7 @@ def read_lexicon(path: str | Path) -> Lexicon:
     if not Path(path).is_file():
         raise DdieError(f"{path} is missing: run `python -m spacy project run lexicon`.")
     return Lexicon(Path(path).read_bytes())
+
+
+def shipped_lexicon() -> Lexicon:
+    return read_lexicon(str(resources.files("en_ddie") / "ddi_molecules" / LEXICON))

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ddie_spacy.errors import DdieError
@@ -70,3 +71,8 @@ def mentions_of(doc: Doc) -> list[Span]:
     if spans is None:
         return list(doc.ents)
     return sorted(spans, key=lambda span: (span.start, span.end))
+
+
+def entity_pipes(nlp: Language) -> list[str]:
+    """The names of the components that find entities."""
+    return [name for name in nlp.pipe_names if "doc.ents" in nlp.get_pipe_meta(name).assigns]

@@ -4,6 +4,7 @@ import gzip
 import random
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -59,24 +60,33 @@ class DrugTagger(NetworkPipe):
         super().load(files)
         self._matcher = NameMatcher(*srsly.json_loads(gzip.decompress(files[_NAMES])))
 
-    def _read(self, doc: Doc) -> Iterator[tuple[int, list[Offsets], list[Window]]]:
-        """Each sentence's start, its words' offsets from there, and its windows."""
-        text, word_pieces = doc.text, self.word_pieces
-        for sentence in ensure_sentences(doc).sents:
-            own = text[sentence.start_char : sentence.end_char]
-            words, windows = word_windows(own, word_pieces, self._matcher, self.max_length)
-            if words:
-                yield sentence.start_char, words, windows
+    def add_hints(self, names: Iterable[str]) -> None:
+        """Count these, spelt as `name_key` spells them, as names of the lexicon."""
+        self._matcher = NameMatcher({*self._matcher.names, *names}, self._matcher.brands)
+
+    def tag(self, sentences: Iterable[str]) -> list[tuple[list[Offsets], Floats]]:
+        """For each sentence its words, and for each word the probabilities of `TAGS`."""
+        word_pieces = self.word_pieces
+        read = [
+            word_windows(text, word_pieces, self._matcher, self.max_length) for text in sentences
+        ]
+        windows = [window for _, own in read for window in own]
+        table = softmax(self.model.predict(windows)) if windows else np.empty((0, len(TAGS)), "f")
+        edges = pairwise(accumulate((len(words) for words, _ in read), initial=0))
+        return [(words, table[a:b]) for (words, _), (a, b) in zip(read, edges, strict=True)]
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Found]]:
         """For each Doc, the character offsets and label of each mention."""
-        found: list[list[Found]] = []
-        for doc in docs:
-            found.append([])
-            for offset, words, windows in self._read(doc):
-                for first, last, label in _decode(softmax(self.model.predict(windows))):
-                    found[-1].append((offset + words[first][0], offset + words[last][1], label))
-        return found
+        sentences = [_sentences(doc) for doc in docs]
+        tagged = iter(self.tag(text for own in sentences for _, text in own))
+        return [
+            [
+                (at + start, at + end, label)
+                for at, _ in own
+                for start, end, label in decode(*next(tagged))
+            ]
+            for own in sentences
+        ]
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[list[Found]]) -> None:
         """Add the mentions to `doc.ents`. Entities that are already there win an overlap."""
@@ -98,7 +108,10 @@ class DrugTagger(NetworkPipe):
                 if span.label_ in MENTION_LABELS:
                     gold[span.start_char : span.end_char] = TAGS.index(f"I-{span.label_}")
                     gold[span.start_char] = TAGS.index(f"B-{span.label_}")
-            for offset, words, windows in self._read(example.reference):
+            for offset, text in _sentences(example.reference):
+                words, windows = word_windows(
+                    text, self.word_pieces, self._matcher, self.max_length
+                )
                 tags += [gold[offset + start] for start, _ in words]
                 for window in windows:
                     mask_pieces(window, self.word_pieces.mask, _MASKED_SHARE)
@@ -106,6 +119,13 @@ class DrugTagger(NetworkPipe):
                         window.features[:, MATCH] = 0
                 batch += windows
         return batch, partial(_loss, np.array(tags))
+
+
+def _sentences(doc: Doc) -> list[tuple[int, str]]:
+    text = doc.text
+    return [
+        (own.start_char, text[own.start_char : own.end_char]) for own in ensure_sentences(doc).sents
+    ]
 
 
 def _loss(tags: Ints, logits: Floats) -> tuple[float, Floats]:
@@ -116,8 +136,8 @@ def _loss(tags: Ints, logits: Floats) -> tuple[float, Floats]:
     return float(loss), gradient / np.float32(len(tags))
 
 
-def _decode(probabilities: Floats) -> Iterator[tuple[int, int, str]]:
-    """First word, last word and label. Boundaries are settled first, then the words vote a type."""
+def decode(words: list[Offsets], probabilities: Floats) -> Iterator[Found]:
+    """A sentence's mentions. Boundaries are settled first, then the words vote a type."""
     typed = probabilities[:, 1:].reshape(len(probabilities), 2, len(MENTION_LABELS))
     begins, continues = typed.sum(axis=2).T
     inside = begins + continues > 0.5
@@ -126,4 +146,5 @@ def _decode(probabilities: Floats) -> Iterator[tuple[int, int, str]]:
     for first in np.flatnonzero(inside).tolist():
         if not joined[first]:
             last = joined.index(False, first + 1) - 1
-            yield first, last, MENTION_LABELS[typed[first : last + 1].sum(axis=(0, 1)).argmax()]
+            votes = typed[first : last + 1].sum(axis=(0, 1))
+            yield words[first][0], words[last][1], MENTION_LABELS[votes.argmax()]

@@ -35,6 +35,9 @@ class Names:
             if names:
                 self._pools.setdefault(label, []).append(names)
 
+    def __contains__(self, label: str) -> bool:
+        return label in self._pools
+
     def draw(self, label: str, rng: random.Random) -> str:
         return rng.choice(rng.choice(self._pools[label]))
 

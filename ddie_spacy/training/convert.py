@@ -1,22 +1,20 @@
-"""From the assets to the DocBin files in corpus/."""
+"""From labelled sentences to the DocBin files that the configs train on."""
 
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
 import spacy
 
 from ddie_spacy.errors import DdieError
-from ddie_spacy.lexicon.table import read_lexicon
+from ddie_spacy.lexicon.table import Lexicon
 from ddie_spacy.pipeline.tokenizer import create_tokenizer
 from ddie_spacy.schema import LabelledSentence
 from ddie_spacy.training.augment import Names
-from ddie_spacy.training.ddi_corpus import read_split
 from ddie_spacy.training.docbins import write_sentences
+from ddie_spacy.training.folds import is_development
 from ddie_spacy.training.patterns import generate
-from ddie_spacy.training.silver import read_silver
+from ddie_spacy.training.silver import SILVER_FILES, read_silver
 
-_SILVER_FILES = ("mentions.jsonl.gz", "pairs.jsonl.gz", "pairs-dev.jsonl.gz")
 _PATTERN_SENTENCES = 20_000
 _LIKELY = 0.3
 
@@ -25,26 +23,27 @@ Sentences = list[LabelledSentence]
 
 def find_silver(folder: Path) -> Path | None:
     """The folder, if it has the silver files. Some without the others are an error."""
-    missing = [name for name in _SILVER_FILES if not (folder / name).is_file()]
+    missing = [name for name in SILVER_FILES if not (folder / name).is_file()]
     if missing and any(folder.glob("*.jsonl*")):
         raise DdieError(f"{folder} lacks {' and '.join(missing)}: add it, or empty the folder.")
     return None if missing else folder
 
 
-def convert(
-    corpus: Path, silver: Path | None, patterns: Path, lexicon: Path, output: Path
-) -> Iterator[tuple[str, Sentences]]:
-    """Write each DocBin file, and yield its name and content.
-
-    With silver data the whole training set is trained on, and silver sentences are the
-    development sets. Without, a tenth of the training documents is, and the silver files are empty.
-    """
-    train = read_split(corpus, "train")
+def training_files(
+    train: Sentences, silver: Path | None, patterns: Path | None, lexicon: Lexicon
+) -> dict[str, Sentences]:
+    """With silver data all of `train` is trained on, and silver sentences are the development
+    sets. Without, a tenth of its documents is, and the silver files are empty."""
     files = _with_silver(train, silver) if silver else _without_silver(train)
-    files |= {split: read_split(corpus, split) for split in ("test", "test-ner")}
-    names = Names(files["train"], read_lexicon(lexicon))
-    files["patterns"] = list(generate(patterns, names, _PATTERN_SENTENCES))
+    if not files["train"]:
+        raise DdieError("No sentence is left to train on: give more labelled documents.")
+    names = Names(files["train"], lexicon)
+    count = min(_PATTERN_SENTENCES, 4 * len(train))
+    return files | {"patterns": list(generate(patterns, names, count)) if patterns else []}
 
+
+def write_files(files: dict[str, Sentences], output: Path) -> Iterator[tuple[str, Sentences]]:
+    """Yields each name and its sentences once they are written."""
     nlp = spacy.blank("en")
     nlp.tokenizer = create_tokenizer(nlp)
     output.mkdir(parents=True, exist_ok=True)
@@ -54,7 +53,7 @@ def convert(
 
 
 def _with_silver(train: Sentences, folder: Path) -> dict[str, Sentences]:
-    mentions, pairs, dev = (list(read_silver(folder / name)) for name in _SILVER_FILES)
+    mentions, pairs, dev = (list(read_silver(folder / name)) for name in SILVER_FILES)
     held_out = {sentence.text for sentence in dev}
     pairs = [sentence for sentence in pairs if sentence.text not in held_out]
     return {
@@ -68,12 +67,9 @@ def _with_silver(train: Sentences, folder: Path) -> dict[str, Sentences]:
 
 
 def _without_silver(train: Sentences) -> dict[str, Sentences]:
-    def held_out(sentence: LabelledSentence) -> bool:
-        return zlib.crc32(sentence.document.encode()) % 10 == 0
-
-    dev = [sentence for sentence in train if held_out(sentence)]
+    dev = [sentence for sentence in train if is_development(sentence)]
     return {
-        "train": [sentence for sentence in train if not held_out(sentence)],
+        "train": [sentence for sentence in train if not is_development(sentence)],
         "dev-mentions": dev,
         "dev-pairs": dev,
         "silver-mentions": [],

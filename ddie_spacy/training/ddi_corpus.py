@@ -3,12 +3,13 @@
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
-from xml.etree import ElementTree
 
 from ddie_spacy.checksums import verify
-from ddie_spacy.schema import LabelledPair, LabelledSentence, Mention, Offsets, certain
+from ddie_spacy.readers.xml_records import Element, parse
+from ddie_spacy.schema import CLASSES, LabelledPair, LabelledSentence, Mention, Offsets, certain
 
 SHA256 = "87fc63e32ebce20d9841c372e0c594ec72d60882ab5621550ca73c3eaf80ab60"
+TEST_SPLITS = ("test", "test-ner")
 _FOLDERS = {
     "train": "DDICorpus/Train/",
     "test": "DDICorpus/Test/Test for DDI Extraction task/",
@@ -24,13 +25,12 @@ def read_split(path: Path, split: str) -> list[LabelledSentence]:
             sentence
             for name in sorted(archive.namelist())
             if name.startswith(_FOLDERS[split]) and name.endswith(".xml")
-            for sentence in parse_document(archive.read(name), source=name.split("/")[-2])
+            for sentence in parse_document(parse(archive.read(name)), source=name.split("/")[-2])
         ]
     return [s._replace(pairs=()) for s in sentences] if split == "test-ner" else sentences
 
 
-def parse_document(xml: bytes, *, source: str) -> Iterator[LabelledSentence]:
-    document = ElementTree.fromstring(xml)
+def parse_document(document: Element, *, source: str) -> Iterator[LabelledSentence]:
     for sentence in document.iter("sentence"):
         entities = sentence.findall("entity")
         text = sentence.attrib["text"]
@@ -43,7 +43,9 @@ def parse_document(xml: bytes, *, source: str) -> Iterator[LabelledSentence]:
         pairs = []
         for pair in sentence.iter("pair"):
             first, second = sorted(ids.index(pair.attrib[end]) for end in ("e1", "e2"))
-            label = pair.get("type", "int") if pair.attrib["ddi"] == "true" else "none"
+            label = {"true": pair.get("type", "int"), "false": "none"}[pair.attrib["ddi"].lower()]
+            if (label := label.lower()) not in CLASSES:
+                raise ValueError(f"the pair {pair.get('id')} has the unknown type {label}")
             pairs.append(LabelledPair(first, second, certain(label)))
         yield LabelledSentence(
             text,

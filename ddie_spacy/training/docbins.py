@@ -46,7 +46,8 @@ def make_example(nlp: Language, sentence: LabelledSentence, *, with_mentions: bo
     words, spaces = [token.text for token in reference], reference.to_array("SPACY").tolist()
     predicted = Doc(nlp.vocab, words=words, spaces=spaces)
     if with_mentions:
-        give_mentions(predicted, sentence)
+        # In the span group alone: spaCy's `ner` would take `doc.ents` as settled.
+        give_mentions(predicted, sentence).set_ents([], default="missing")
     else:
         set_sentence_starts(predicted, [0])
     return Example(predicted, reference)

@@ -10,6 +10,7 @@ from spacy.training import Example
 from ddie_spacy.errors import DdieError
 from ddie_spacy.pipeline.gold import give_mentions, write_gold
 from ddie_spacy.pipeline.scoring import score_mentions, score_relations
+from ddie_spacy.pipeline.spans import entity_pipes
 from ddie_spacy.schema import LabelledSentence
 from ddie_spacy.training.ddi_corpus import read_split
 from ddie_spacy.training.docbins import read_sentences
@@ -32,7 +33,7 @@ def annotate(nlp: Language, sentences: Sentences, *, gold_mentions: bool) -> Ite
     docs = (nlp.make_doc(sentence.text) for sentence in sentences)
     if gold_mentions:
         docs = (give_mentions(doc, own) for doc, own in zip(docs, sentences, strict=True))
-    predicted = nlp.pipe(docs, disable=["ddi_ner"] if gold_mentions else [])
+    predicted = nlp.pipe(docs, disable=entity_pipes(nlp) if gold_mentions else [])
     for doc, sentence in zip(predicted, sentences, strict=True):
         yield Example(doc, write_gold(nlp.make_doc(sentence.text), sentence))
 
@@ -40,8 +41,8 @@ def annotate(nlp: Language, sentences: Sentences, *, gold_mentions: bool) -> Ite
 def evaluate(
     nlp: Language, sentences: Sentences, drugner: Sentences = (), *, raw_text: bool = True
 ) -> dict[str, dict[str, Any]]:
-    if raw_text and "ddi_ner" not in nlp.pipe_names:
-        raise DdieError("The pipeline has no ddi_ner to read raw text with: add --gold-only.")
+    if raw_text and not entity_pipes(nlp):
+        raise DdieError("The pipeline has no tagger to read raw text with: add --gold-only.")
     scores = {"gold_mentions": score_relations(annotate(nlp, sentences, gold_mentions=True))}
     if raw_text:
         examples = list(annotate(nlp, sentences, gold_mentions=False))

@@ -50,7 +50,7 @@ def export_pipeline(tagger: Path, relations: Path, output: Path, weights: Path |
         version=version("en-ddie"),
         description="Finds drug-drug interactions in biomedical text. Not a clinical tool.",
         license="CC BY-NC 4.0",
-        spacy_version=">=3.8.0,<3.9.0",
+        spacy_version=">=3.7.5,<3.9.0",
         sources=[{"name": "DDI corpus (Herrero-Zazo et al., 2013)", "license": "CC BY-NC 4.0"}],
     )
     output.parent.mkdir(parents=True, exist_ok=True)

@@ -28,6 +28,7 @@ def generate(path: Path, names: Names, count: int) -> Iterator[LabelledSentence]
         *parts, tail = _SLOT.split(frame)
         for before, slot in zip(parts[::2], parts[1::2], strict=True):
             label = rng.choices(["DRUG", "BRAND", "GROUP"], [8, 1, 1])[0]
+            label = label if label in names else "DRUG"
             name = names.draw(label, rng)
             text += before
             mentions.append(Mention(len(text), len(text) + len(name), label))

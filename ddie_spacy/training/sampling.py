@@ -13,6 +13,7 @@ from spacy.util import registry
 from ddie_spacy.errors import DdieError
 from ddie_spacy.lexicon.table import read_lexicon
 from ddie_spacy.pipeline.network_pipe import NetworkPipe
+from ddie_spacy.pipeline.spans import entity_pipes
 from ddie_spacy.schema import LabelledSentence
 from ddie_spacy.training.augment import Names, change_case, stretch_list, swap_names
 from ddie_spacy.training.docbins import make_example, read_sentences
@@ -66,7 +67,7 @@ def mixture(
 
     def read(nlp: Language) -> Iterator[Example]:
         pipe, reads_pairs = _learner(nlp)
-        rng = random.Random(seed)
+        rng, tags = random.Random(seed), entity_pipes(nlp)
         wanted = sorted(name for name, share in shares.items() if share)
         sources = {name: read_sentences(Path(folder) / f"{name}.spacy") for name in wanted}
         sources["train"] = [s for s in sources.get("train", []) if fold_of(s) != held_out_fold]
@@ -74,7 +75,7 @@ def mixture(
         streams = {
             name: _endless(usable, rng)
             for name, sentences in sources.items()
-            if (usable := [s for s in sentences if (s.pairs if reads_pairs else s.text.strip())])
+            if (usable := [s for s in sentences if (s.text.strip() if tags else s.pairs)])
         }
         if not streams:
             raise DdieError(f"{folder} holds nothing to train on: check the files named in shares.")
@@ -89,7 +90,9 @@ def mixture(
 
         weights = [shares[name] for name in streams]
         drawn = (draw(*rng.choices(list(streams), weights)) for _ in count())
-        for sentence in in_like_batches(drawn, pipe.count_pieces, batch_size, rng):
+        # An earlier tagger draws Examples to initialise itself, before the classifier has pieces.
+        length = (lambda own: len(own.text)) if tags and reads_pairs else pipe.count_pieces
+        for sentence in in_like_batches(drawn, length, batch_size, rng):
             yield make_example(nlp, sentence, with_mentions=reads_pairs)
 
     return read

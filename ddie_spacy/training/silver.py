@@ -2,34 +2,48 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from ddie_spacy.errors import DdieError
-from ddie_spacy.readers.jsonl import numbered_lines, parse_object
-from ddie_spacy.readers.source import open_text
+from ddie_spacy.readers.jsonl import read_objects
 from ddie_spacy.schema import CLASSES, MENTION_LABELS, LabelledPair, LabelledSentence, Mention
+
+SILVER_FILES = ("mentions.jsonl.gz", "pairs.jsonl.gz", "pairs-dev.jsonl.gz")
+# What a row of the wrong shape raises.
+ROW_FAULTS = (AttributeError, LookupError, TypeError, ValueError, ZeroDivisionError)
 
 
 def read_silver(path: Path) -> Iterator[LabelledSentence]:
-    """Rows of `text`, `mentions` and perhaps `pairs`; docs/training.md has the format."""
-    with open_text(path) as stream:
-        for place, line in numbered_lines(stream, str(path)):
-            row = parse_object(place, line)
-            try:
-                mentions = tuple(Mention(a, b, label.upper()) for a, b, label in row["mentions"])
-                pairs = tuple(
-                    LabelledPair(first, second, tuple(p / sum(classes) for p in classes), *extras)
-                    for first, second, classes, *extras in row.get("pairs", [])
-                )
-                sentence = LabelledSentence(row["text"], mentions, pairs, row.get("source", ""))
-                _check(sentence)
-            except (AttributeError, KeyError, TypeError, ValueError, ZeroDivisionError) as error:
-                raise DdieError(
-                    f"{place}: not a silver row ({error!r}); see docs/training.md for the format."
-                ) from error
-            yield sentence
+    """Rows of `text`, `mentions` and perhaps `pairs`; docs/distillation.md has the format."""
+    for place, row in read_objects(path):
+        try:
+            yield silver_sentence(row)
+        except ROW_FAULTS as error:
+            raise DdieError(
+                f"{place}: not a silver row ({error!r}); see docs/distillation.md for the format."
+            ) from error
 
 
-def _check(sentence: LabelledSentence) -> None:
+def silver_sentence(row: dict[str, Any]) -> LabelledSentence:
+    mentions = tuple(Mention(a, b, label.upper()) for a, b, label in row["mentions"])
+    pairs = tuple(
+        LabelledPair(first, second, tuple(p / sum(classes) for p in classes), *extras)
+        for first, second, classes, *extras in row.get("pairs", [])
+    )
+    return check_sentence(LabelledSentence(row["text"], mentions, pairs, row.get("source", "")))
+
+
+def silver_row(sentence: LabelledSentence) -> dict[str, Any]:
+    def rounded(value: float | None) -> float | None:
+        return None if value is None else round(value, 3)
+
+    mentions = [[start, end, label.lower()] for start, end, label, _ in sentence.mentions]
+    row = {"source": sentence.source, "text": sentence.text, "mentions": mentions}
+    pairs = [[*p[:2], [*map(rounded, p.classes)], *map(rounded, p[3:])] for p in sentence.pairs]
+    return row | {"pairs": pairs} if pairs else row
+
+
+def check_sentence(sentence: LabelledSentence) -> LabelledSentence:
     text, mentions, pairs, *_ = sentence
     if list(mentions) != sorted(mentions):
         raise ValueError("mentions out of order")
@@ -39,3 +53,4 @@ def _check(sentence: LabelledSentence) -> None:
     for pair in pairs:
         if not 0 <= pair.first < pair.second < len(mentions) or len(pair.classes) != len(CLASSES):
             raise ValueError(f"bad pair {list(pair[:2])}")
+    return sentence

@@ -7,30 +7,13 @@ import sys
 import pytest
 import spacy
 
-from ddie_spacy.cli.main import main
-
 TEXT = "Clarithromycin raised the plasma concentration of simvastatin."
 LINE = json.dumps({"id": "one", "text": TEXT}) + "\n"
 
 
-@pytest.fixture
-def ddie(tmp_path, monkeypatch, capsys):
-    """Runs a command in a scratch folder, and gives its status, output and error lines."""
-    monkeypatch.chdir(tmp_path)
+@pytest.fixture(autouse=True)
+def one_line(tmp_path):
     (tmp_path / "in.jsonl").write_text(LINE)
-
-    def ddie(*arguments):
-        with pytest.raises(SystemExit) as stop:
-            main([str(argument) for argument in arguments])
-        output, errors = capsys.readouterr()
-        status = stop.value.code
-        return (
-            (1, output, [status])
-            if isinstance(status, str)
-            else (status, output, errors.splitlines())
-        )
-
-    return ddie
 
 
 def parse(lines):
@@ -85,7 +68,14 @@ def test_threshold(ddie):
 
 def test_read(ddie):
     assert parse(ddie("read", "in.jsonl")[1]) == [
-        {"doc_id": "one", "section": None, "text": TEXT, "offset": 0}
+        {
+            "doc_id": "one",
+            "section": None,
+            "text": TEXT,
+            "offset": 0,
+            "file": "in.jsonl",
+            "record": 1,
+        }
     ]
 
 
@@ -100,9 +90,14 @@ def test_a_broken_line_fails_the_run_but_the_rest_is_written(ddie, tmp_path):
     ("arguments", "message"),
     [
         ("extract absent.txt -o out.jsonl", "absent.txt does not exist: check"),
-        ("extract . -o out.jsonl", "is a folder"),
+        ("extract . -o out.jsonl", "both input and output"),
+        ("extract in.jsonl -o .", "is a folder"),
+        ("read in.jsonl -o out.csv", "name it *.jsonl"),
+        ("summarize in.jsonl -o out.jsonl", "give what `ddie extract` wrote"),
+        ("summarize in.jsonl -o out.xml", "only `ddie extract` writes BioC"),
+        ("extract in.jsonl -o out.jsonl --names absent.csv", "absent.csv does not exist"),
         ("extract in.jsonl -o in.jsonl", "both input and output"),
-        ("extract in.jsonl -o out.csv", "name it *.jsonl"),
+        ("extract in.jsonl -o out.xls", "*.xlsx"),
         ("extract in.jsonl -o absent/out.jsonl", "create the folder"),
         ("extract in.jsonl -o out.jsonl --text-field body", "no field 'body'"),
         ("extract in.jsonl -o out.jsonl --encoding nope", "Unknown encoding"),

@@ -34,10 +34,11 @@ LONG = labelled("{} " + "and the levels of " * 60 + "{}", "aspirin", "ethanol", 
 
 
 @pytest.fixture(scope="module")
-def build(root, tiny_encoder, tiny_lexicon):
+def build(root, tiny_encoder, tiny_vectors, tiny_lexicon):
     def build(name, **overrides):
-        overrides |= {"paths.encoder": tiny_encoder, "paths.lexicon": tiny_lexicon}
-        if name == "biggt_imse":
+        encoder = tiny_vectors if name == "biggt" else tiny_encoder
+        overrides = {"paths.encoder": encoder, "paths.lexicon": tiny_lexicon} | overrides
+        if name.startswith("biggt"):
             overrides.setdefault(f"{NETWORK}.width", 32)
         fix_random_seed(0)
         config = load_config(root / "configs" / f"{name}.cfg", overrides=overrides)
@@ -114,22 +115,24 @@ def test_weights_of_another_network_are_refused(build, trained):
 
 
 @pytest.mark.parametrize(
-    "overrides",
+    ("name", "overrides"),
     [
-        {},
-        {
-            f"{NETWORK}.context.cell": "lstm",
-            f"{NETWORK}.context.heads": 0,
-            f"{NETWORK}.fusion": None,
-        },
-        {f"{NETWORK}.context.cell": None, f"{NETWORK}.molecules": {}, f"{NETWORK}.hidden_width": 0},
+        ("biggt_imse", {}),
+        ("biggt_imse", {"context.cell": "lstm", "context.heads": 0, "fusion": None}),
+        ("biggt_imse", {"context.cell": None, "molecules": {}, "hidden_width": 0}),
+        ("biggt", {}),
+        ("biggt", {"molecules.graph.method": "mol2vec", "molecules.smiles": None}),
+        ("biggt", {"context.cell": "rnn", "context.bidirectional": False, "position_width": 0}),
+        ("imse", {}),
+        ("imse", {"pooling.entity": None, "molecules": {}}),
     ],
 )
-def test_any_config_trains_and_its_onnx_equals_torch(build, overrides):
-    nlp = overfit(build("biggt_imse", **overrides), 2)
+def test_any_config_trains_and_its_onnx_equals_torch(build, name, overrides):
+    nlp = overfit(build(name, **{f"{NETWORK}.{key}": own for key, own in overrides.items()}), 2)
     expected = probabilities(nlp)
+    settings = {k: v for k, v in nlp.get_pipe_config("ddi_relations").items() if k != "model"}
     old = nlp.remove_pipe("ddi_relations")[1]
-    nlp.add_pipe("ddi_relations").load(
+    nlp.add_pipe(settings.pop("factory"), config=settings).load(
         old.files() | export_network(old.runtime.network, quantize=False)
     )
     np.testing.assert_allclose(probabilities(nlp), expected, atol=1e-4)
@@ -150,3 +153,30 @@ print(len(list(nlp.pipe(texts, n_process=2, batch_size=2))))
 def test_an_exported_component_refuses_training(trained):
     with pytest.raises(DdieError, match="cannot be trained"):
         overfit(spacy.load(trained[0] / "out"), 1)
+
+
+@pytest.mark.parametrize("name", ["biggt", "imse"])
+def test_each_paper_learns_and_is_saved_exported_and_resumed(build, trained, tmp_path, name):
+    nlp = overfit(build(name), 60)
+    expected = probabilities(nlp)
+    assert expected[:3, :5].argmax(axis=1).tolist() == [1, 3, 0]
+    nlp.to_disk(tmp_path / "torch")
+    np.testing.assert_array_equal(probabilities(spacy.load(tmp_path / "torch")), expected)
+    export_pipeline(trained[0] / "tagger", tmp_path / "torch", tmp_path / "onnx", tmp_path)
+    doc = spacy.load(tmp_path / "onnx")(SENTENCES[1].text)
+    assert [relation.label for relation in doc._.ddi_relations] == ["advise"]
+    resumed = build(name, **{"paths.weights": str(tmp_path / "ddi_relations")})
+    np.testing.assert_allclose(probabilities(resumed), expected, atol=2e-2)
+
+
+def test_outputs_that_no_label_taught_claim_nothing(build):
+    table = probabilities(build("imse"))
+    assert (table[:, 5] == 0.5).all()
+    assert (table[:, 6] < 0.1).all()
+
+
+def test_position_embeddings_need_one_pair_at_a_time(build):
+    nlp = build("biggt", **{"components.ddi_relations.reading": "sentence"})
+    mentions = tuple(Mention(at, at + 1, "DRUG") for at in (0, 4, 8))
+    with pytest.raises(DdieError, match='reading = "pair"'):
+        probabilities(nlp, [LabelledSentence("a x b y c", mentions)])

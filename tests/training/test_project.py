@@ -10,10 +10,13 @@ import pytest
 import spacy
 
 from ddie_spacy.training.convert import _with_silver
+from ddie_spacy.training.silver import read_silver
 
 
-@pytest.fixture
-def project(root, tmp_path):
+@pytest.fixture(scope="module")
+def project(root, tmp_path_factory):
+    """Shared, so that the lexicon is built once."""
+    tmp_path = tmp_path_factory.mktemp("project")
     for name in ("configs", "ddie_spacy"):
         shutil.copytree(root / name, tmp_path / name)
     for name in ("project.yml", "assets/patterns.yml", "en_ddie/__init__.py"):
@@ -45,6 +48,23 @@ def test_run_all_then_ship(project, corpus_zip, tiny_encoder, nlp):
     run(project, "ship")
     assert spacy.load(project / "en_ddie").pipe_names == nlp.pipe_names
     assert (project / "weights" / "ddi_ner" / "weights.safetensors").is_file()
+
+
+def test_distil_from_teachers_of_all_three_kinds(
+    project, data, corpus_zip, tiny_encoder, labelled_rows
+):
+    (project / "roles.jsonl").write_text("\n".join(map(json.dumps, labelled_rows)))
+    settings = {"corpus": corpus_zip, "encoder": tiny_encoder, "teacher_encoder": tiny_encoder}
+    settings |= {"teacher_steps": 30, "tagger_steps": 5, "relation_steps": 5, "sentences": 200}
+    settings |= {"text": data / "samples" / "spl_lipitor-orig.xml", "labelled": "roles.jsonl"}
+    options = [own for name, value in settings.items() for own in (f"--vars.{name}", value)]
+    for step in ("fetch-corpus", "fetch-wheels", "lexicon", "teach-roles"):
+        run(project, step, ".", *options)
+    output = run(project, "distil", ".", *options)
+    assert "Teachers: 1 for mentions, 1 for pairs, 1 for roles" in output
+    assert "Training will use the silver data in training/silver" in output
+    assert len(list(read_silver(project / "training" / "silver" / "mentions.jsonl.gz"))) == 50
+    assert "ddi_relations" in spacy.load(project / "training" / "en_ddie").pipe_names
 
 
 def test_silver_development_sentences_are_never_trained_on(tmp_path):

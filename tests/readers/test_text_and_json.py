@@ -6,22 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ddie_spacy.errors import DdieError
-from ddie_spacy.readers.passages import read_passages
-from ddie_spacy.schema import Passage
 from ddie_spacy.text.sentences import sentence_starts
 
 CLEAN = '{"id": 7, "text": "Café one."}\n{"pmid": "8", "section": "s", "text": "Two."}\n'
-
-
-@pytest.fixture(scope="module")
-def read(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("inputs")
-
-    def read(name, content, **settings):
-        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return list(read_passages(folder / name, **settings))
-
-    return read
 
 
 @pytest.mark.parametrize(
@@ -34,10 +21,12 @@ def read(tmp_path_factory):
         ("a.jsonl.gz", gzip.compress(CLEAN.encode())),
         ("a", gzip.compress(CLEAN.encode())),
         ("a", "\n" * 200 + CLEAN),
+        ("a.json", json.dumps([json.loads(line) for line in CLEAN.splitlines()], indent=1)),
+        ("a.json", "\ufeff" + json.dumps([json.loads(line) for line in CLEAN.splitlines()])),
     ],
 )
-def test_json_lines_as_people_save_them(read, name, content):
-    assert read(name, content) == [Passage("7", None, "Café one."), Passage("8", "s", "Two.")]
+def test_json_lines_as_people_save_them(texts, name, content):
+    assert texts(name, content) == [("7", None, "Café one."), ("8", "s", "Two.")]
 
 
 @given(st.lists(st.text(), min_size=1, max_size=4), st.booleans())
@@ -59,7 +48,14 @@ def test_plain_text(read):
 
 def test_several_text_fields(read):
     found = read("a.jsonl", '{"id": 1, "title": "T", "body": null}', text_fields=["title", "body"])
-    assert found == [Passage("1", "title", "T"), Passage("1", "body", "")]
+    assert [passage[:3] for passage in found] == [("1", "title", "T"), ("1", "body", "")]
+
+
+@pytest.mark.parametrize("key", ["results", "documents"])
+@pytest.mark.parametrize("first", [False, True])
+def test_a_list_beside_the_text_is_no_list_of_records(texts, key, first):
+    row = {key: [1], "id": "a", "text": "One."} if first else {"id": "a", "text": "One.", key: [1]}
+    assert texts("a.jsonl", (json.dumps(row) + "\n") * 2) == [("a", None, "One.")] * 2
 
 
 @pytest.mark.parametrize(
@@ -88,10 +84,14 @@ def test_a_bad_line_is_placed_and_the_rest_is_read(read, line, cause):
         ("a.txt", "Tea".encode("utf-16"), "--encoding"),
         ("a.txt", "Tea".encode("utf-16-le"), "--encoding"),
         ("a.gz", gzip.compress(b"Some text.")[:-6], "damaged gzip"),
-        ("a.json", json.dumps([{"text": "x"}], indent=1), "not JSON Lines"),
-        ("a.csv", "id,text", "neither plain text"),
-        ("a.txt", "<?xml version='1.0'?><a/>", "neither plain text"),
-        ("a", b"%PDF-1.4\n\xe2\xe3", "PDF|plain text"),
+        ("a.json", '[{"text": "x', "record 1: broken JSON"),
+        ("a.json", '[{"text": ' + "[" * 200, "100 deep"),
+        ("a.csv", "id,name", "no column for a title"),
+        ("a.txt", "<?xml version='1.0'?><a/>", "root element <a>. Accepted are PubMed XML"),
+        ("a", b"%PDF-1.4\n\xe2\xe3", "a PDF. Accepted are"),
+        ("a.txt", "@article{key,\n title={T}}", "BibTeX"),
+        ("a.ris", "Just prose.", "not what its suffix"),
+        ("a.txt", b"\x89PNG\r\n", "no format that ddie knows"),
         ("a.txt", "word " * 250_000, "no sentence ends"),
     ],
     ids=lambda value: str(value)[:20],

@@ -1,0 +1,1 @@
+"""Runs over many documents: their rows, and the summary of those."""

@@ -237,7 +237,7 @@ commands:
     script:
       - >-
         python -m ddie_spacy experiment experiments/papers.yml training/experiments
-        --workers ${vars.workers}
+        --workers ${vars.workers} --gpu-id ${vars.gpu}
     no_skip: true
 
   - name: restore

@@ -106,3 +106,8 @@ class Passage(NamedTuple):
     record: int = 1
     table_row: TableRow | None = None
     product: Product | None = None
+
+    @property
+    def document(self) -> tuple[str, int, str]:
+        """Equal for the passages of one document, even where documents share a `doc_id`."""
+        return self.file, self.record, self.doc_id

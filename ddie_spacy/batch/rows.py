@@ -38,12 +38,12 @@ class RowMaker:
 
     def __init__(self, version: str) -> None:
         self._version = version
-        self._document: tuple[str, int] | None = None
+        self._document: tuple[str, int, str] | None = None
         self._seen: Counter[str] = Counter()
 
     def __call__(self, passage: Passage, doc: "Doc") -> list[dict[str, Any]]:
-        if self._document != (passage.file, passage.record):
-            self._document, self._seen = (passage.file, passage.record), Counter()
+        if self._document != passage.document:
+            self._document, self._seen = passage.document, Counter()
         rows = []
         for relation in doc._.ddi_relations:
             row = {"doc_id": passage.doc_id, "section": passage.section} | relation.to_dict()

@@ -1,6 +1,5 @@
 """Reads back what `ddie extract` wrote, in any of its tables, also after a spreadsheet saved it."""
 
-import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -40,8 +39,7 @@ def _read(source: Source) -> Placed:
     if start.startswith(b"PAR1"):
         yield from _parquet(source)
     elif start.startswith(b"PK"):
-        with archives.seekable(source) as file, zipfile.ZipFile(file) as archive:
-            archives.check_sizes(archive, Allowance(source.name))
+        with source.seekable() as file, archives.open_zip(file, Allowance(source.name)):
             for name, rows in excel.xlsx_sheets(source.name, file):
                 yield from _table(name, rows)
     elif start.startswith(b"{"):
@@ -76,7 +74,7 @@ def _parquet(source: Source) -> Placed:
     import pyarrow
     from pyarrow import parquet
 
-    with archives.seekable(source) as file:
+    with source.seekable() as file:
         try:
             table = parquet.ParquetFile(file)
             if not {*_NEEDED} <= {*table.schema.names}:

@@ -21,7 +21,7 @@ def configure(parser: ArgumentParser) -> None:
         nargs="?",
         type=Path,
         default=Path("assets/DDICorpus-2013.zip"),
-        help="the corpus zip (default: %(default)s), a converted .spacy file, or silver pairs",
+        help="the corpus zip (default: %(default)s), a converted .spacy file, or labelled data",
     )
     parser.add_argument("-o", "--output", type=Path, help="also write the scores here, as JSON")
     parser.add_argument("--gold-only", action="store_true", help="skip the scores on raw text")

@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from ddie_spacy.cli.model import add_gpu_option, use_gpu
 from ddie_spacy.errors import DdieError
 
 
@@ -14,6 +15,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--only", nargs="+", default=[], metavar="GRID", help="run these grids alone")
     add("--workers", type=int, default=1, help="runs at a time (default: 1)")
     add("--report", action="store_true", help="train nothing: report the runs that have finished")
+    add_gpu_option(parser)
 
 
 def run(options: Namespace) -> int:
@@ -25,8 +27,9 @@ def run(options: Namespace) -> int:
         raise DdieError(f"--workers is {options.workers}: use 1 or more.")
     runs = read_grids(options.grids, options.only)
     check_measures(runs)
-    failures = 0
-    for own, error in run_missing([] if options.report else runs, options.output, options.workers):
+    use_gpu(options)
+    failures, wanted = 0, [] if options.report else runs
+    for own, error in run_missing(wanted, options.output, options.workers, options.gpu_id):
         split = f"seed {own.seed}" if own.fold is None else f"fold {own.fold}, seed {own.seed}"
         name = f"{own.grid}: {own.variant}, {split}"
         failures += error is not None

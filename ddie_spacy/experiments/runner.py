@@ -14,7 +14,7 @@ from typing import Any
 import srsly
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
-from thinc.api import Config
+from thinc.api import Config, require_gpu
 
 import ddie_spacy.factories  # noqa: F401
 from ddie_spacy.experiments.grids import Run
@@ -33,7 +33,7 @@ def result_path(folder: Path, run: Run) -> Path:
 
 
 def run_missing(
-    runs: Sequence[Run], folder: Path, workers: int
+    runs: Sequence[Run], folder: Path, workers: int, gpu: int = -1
 ) -> Iterator[tuple[Run, BaseException | None]]:
     """Yield each run as it ends, with its error if it failed. The others go on."""
     (folder / "runs").mkdir(parents=True, exist_ok=True)
@@ -42,18 +42,20 @@ def run_missing(
         if not result_path(folder, run).exists():
             missing.setdefault(run.key, run)
     threads = max(1, (os.cpu_count() or 1) // workers)
-    pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker, (threads,))
+    pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker, (threads, gpu))
     try:
-        jobs = {pool.submit(_train_and_score, run, folder): run for run in missing.values()}
+        jobs = {pool.submit(_train_and_score, run, folder, gpu): run for run in missing.values()}
         for job in as_completed(jobs):
             yield jobs[job], job.exception()
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _start_worker(threads: int) -> None:
+def _start_worker(threads: int, gpu: int) -> None:
     import torch
 
+    if gpu >= 0:
+        require_gpu(gpu)
     torch.set_num_threads(min(threads, torch.get_num_threads()))
 
 
@@ -65,8 +67,8 @@ def _held_out(run: Run, corpora: dict[str, Any]) -> list[LabelledSentence]:
     return [own for own in read_sentences(path) if own.pairs and fold_of(own) == run.fold]
 
 
-def _train_and_score(run: Run, folder: Path) -> None:
-    """What `spacy train` does, but for saving the model. An older result stays if this fails."""
+def _train_and_score(run: Run, folder: Path, gpu: int) -> None:
+    """What `spacy train` does, but for saving the model."""
     if result_path(folder, run).exists():  # Another process may share the folder.
         return
     config = Config().from_str(run.config, interpolate=False)
@@ -78,9 +80,9 @@ def _train_and_score(run: Run, folder: Path) -> None:
             "console_output": False,
             "output_file": str(log),
         }
-        nlp = init_nlp(config)
+        nlp = init_nlp(config, use_gpu=gpu)
         start = time.process_time()
-        train(nlp, stdout=io.StringIO())
+        train(nlp, use_gpu=gpu, stdout=io.StringIO())
         seconds = time.process_time() - start
         logged = [(row["step"], row["losses"]["ddi_relations"]) for row in srsly.read_jsonl(log)]
     sentences = _held_out(run, config.interpolate()["corpora"])

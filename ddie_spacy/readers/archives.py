@@ -1,16 +1,13 @@
 """The files in folders and in zip archives."""
 
 import os
-import shutil
-import tempfile
 import zipfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from ddie_spacy.errors import DdieError
-from ddie_spacy.readers.source import STANDARD_INPUT, Allowance, Source, check_exists
+from ddie_spacy.readers.source import STANDARD_INPUT, Allowance, check_exists
 
 MAX_DEPTH = 3
 
@@ -56,21 +53,14 @@ def _files_in(folder: Path) -> Iterator[Path]:
     yield from (Path(error.filename) for error in unlisted)
 
 
-@contextmanager
-def seekable(source: Source) -> Iterator[Any]:
-    """The source's bytes in a temporary file, as it may be a pipe or itself be packed."""
-    with tempfile.SpooledTemporaryFile(2**24) as copy:
-        shutil.copyfileobj(source.stream, copy)
-        copy.seek(0)
-        yield copy
-
-
-def check_sizes(archive: zipfile.ZipFile, allowance: Allowance) -> None:
-    """`zipfile` never gives more of a member than its stated size."""
-    members = archive.infolist()
-    allowance.check(sum(m.file_size for m in members), sum(m.compress_size for m in members))
-    for member in members:
+def open_zip(file: Any, allowance: Allowance) -> zipfile.ZipFile:
+    """Refused by its stated sizes, since `zipfile` never gives more of a member than those."""
+    size = file.seek(0, os.SEEK_END)
+    archive = zipfile.ZipFile(file)
+    allowance.check(sum(member.file_size for member in archive.infolist()), size)
+    for member in archive.infolist():
         allowance.check(member.file_size, member.compress_size)
+    return archive
 
 
 def open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> Any:

@@ -2,6 +2,8 @@
 
 import csv
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
 from itertools import chain, islice, pairwise
 from typing import Any
 
@@ -26,10 +28,7 @@ def looks_like_table(head: str, fields: Fields) -> bool:
         for at, cells in enumerate(_first_rows(lines[:HEADER_ROWS], separator)):
             short = all(len(cell.split()) <= 6 and not cell.endswith(".") for cell in cells)
             if len(cells) > 1 and short and header_score(cells, fields):
-                below = [
-                    row
-                    for _, row in zip(range(2), _rows("", lines[at + 1 :], separator), strict=False)
-                ]
+                below = islice(_rows("", lines[at + 1 :], separator), 2)
                 widths = [len(row[1]) for row in below if not isinstance(row, DdieError)]
                 if widths and all(a == b for a, b in pairwise([len(cells), *widths])):
                     return True
@@ -42,23 +41,36 @@ def _rows(
     # The csv module's limit is for the whole process, and Scopus's lists of authors pass it.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD))
     quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    reader = csv.reader(
-        lines, delimiter=separator, quoting=quoting, strict=True, skipinitialspace=True
+    parse = partial(
+        csv.reader, delimiter=separator, quoting=quoting, strict=True, skipinitialspace=True
     )
+    taken: list[str] = []
+
+    def take(line: str) -> str:
+        taken.append(line)
+        return line
+
+    reader, width = parse(map(take, lines)), 0
     while True:
         first = reader.line_num + 1
+        taken.clear()
         try:
-            yield f"{name}:{first}", next(reader)
+            cells = next(reader)
         except StopIteration:
             return
         except csv.Error as error:
-            lost = (
-                f"lines {first} to {reader.line_num} were" if reader.line_num > first else "it was"
-            )
             yield DdieError(
-                f"{name}:{first}: broken quoting ({error}), so {lost} not read: "
-                "close the quote, and double those inside a field."
+                f"{name}:{first}: broken quoting up to line {reader.line_num} ({error}): close the "
+                "quote, and double those inside a field."
             )
+            # An open quote takes in the rows below it. Those that are whole are still rows.
+            for number, line in enumerate(taken[1:], start=first + 1):
+                with suppress(csv.Error):
+                    if len(cells := next(parse([line]))) == width > 1:
+                        yield f"{name}:{number}", cells
+        else:
+            width = max(width, len(cells))
+            yield f"{name}:{first}", cells
 
 
 def rows_of(source: Source, score: Score) -> Iterator[Row | DdieError]:

@@ -48,7 +48,12 @@ def xlsx_sheets(name: str, file: Any) -> Sheets:
     for sheet in workbook.worksheets:
         sheet.reset_dimensions()  # Some exporters state a wrong size.
         own = f"{name}, sheet {sheet.title}"
-        yield own, _rows(own, sheet.iter_rows(values_only=True))
+        rows = _rows(own, sheet.iter_rows(values_only=True))
+        # openpyxl leaves a carriage return as Excel stores it.
+        yield (
+            own,
+            ((place, [cell.replace("_x000D_", "") for cell in cells]) for place, cells in rows),
+        )
 
 
 def _xls_sheets(source: Source) -> Sheets:

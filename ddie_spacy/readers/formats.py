@@ -57,6 +57,9 @@ _OTHER_STARTS = {
 _BINARY_STARTS = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"BZh9", b"\xfd7zXZ", b"7z\xbc", b"PAR1")
 _NOT_PROSE = set(".bib .doc .docx .htm .html .nbib .nxml .pdf .pubtator .ris .rtf .xml".split())
 _NOT_PROSE |= {".xls", ".xlsx", ".zip"}
+_TABLE_SUFFIXES = {".csv", ".tsv"}
+# The most characters that may stand above the first record.
+_PREAMBLE = 4096
 _MARKUP = re.compile(r"<[?!]|<[\w:.-]+(?:\s[^<>]*)?>\s*<")
 _JSON_SUFFIXES = {".jsonl", ".ndjson", ".json"}
 _JSON_LINE = re.compile(r"^[ \t]*\{\s*[\"']\w+[\"']\s*:", re.MULTILINE)
@@ -80,19 +83,23 @@ def recognise(source: Source, fields: Fields) -> str:
     if source.head.startswith(_BINARY_STARTS) or source.head[257:262] == b"ustar":
         raise unknown_format(source.name)
     if "\0" in head:
-        raise unknown_format(source.name, "binary, or text that needs --encoding utf-16")
+        raise unknown_format(source.name, "binary (it has NUL bytes), or needs --encoding utf-16")
     if not head:
+        if source.suffix in _NOT_PROSE | _TABLE_SUFFIXES:
+            raise DdieError(f"{source.name} is empty: export or download it again.")
         return "jsonl" if source.suffix in _JSON_SUFFIXES else "text"
     if _MARKUP.match(head):
         return _xml_format(source.name, head)
-    if json_stream.spans_lines(head):
+    if json_stream.is_stream(head):
         return "json"
-    if source.suffix in _JSON_SUFFIXES or _JSON_LINE.search(head, 0, 2048):
+    if source.suffix in _JSON_SUFFIXES or _JSON_LINE.search(head, 0, _PREAMBLE // 2):
         return "jsonl"
     starts = {"medline": tagged.MEDLINE, "ris": tagged.RIS, "pubtator": pubtator.START}
-    if found := {name: at.start() for name, own in starts.items() if (at := own.search(head))}:
+    if found := {
+        name: at.start() for name, own in starts.items() if (at := own.search(head, 0, _PREAMBLE))
+    }:
         return min(found, key=found.__getitem__)
-    if source.suffix in (".csv", ".tsv") or delimited.looks_like_table(head, fields):
+    if source.suffix in _TABLE_SUFFIXES or delimited.looks_like_table(head, fields):
         return "csv"
     if source.suffix in _NOT_PROSE:
         raise unknown_format(source.name, f"not what its suffix {source.suffix} says")

@@ -1,6 +1,7 @@
 """A JSON object as a document: an openFDA label, BioC, or any object with a text field."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from ddie_spacy.errors import DdieError
@@ -16,12 +17,11 @@ def read_object(
     place: str, row: Any, fields: Fields, line: int | None = None
 ) -> Iterator[Record | DdieError]:
     try:
-        for item in _convert(place, row, fields):
+        for item in _convert(place, row, fields, line):
             if isinstance(item, Record):
                 "".join(
                     f"{item.doc_id}{block.section}{block.text}" for block in item.blocks
                 ).encode()
-                item = item._replace(number=line)
             yield item
     except UnicodeEncodeError:
         yield DdieError(f"{place}: half of a surrogate pair (\\ud800-\\udfff): remove it.")
@@ -29,12 +29,22 @@ def read_object(
         yield error
 
 
-def _convert(place: str, row: Any, fields: Fields) -> Iterator[Record | DdieError]:
+def has_text(row: dict[str, Any], fields: Fields) -> bool:
+    return any(name in row for name in fields.text or ["text"])
+
+
+def _convert(
+    place: str, row: Any, fields: Fields, line: int | None
+) -> Iterator[Record | DdieError]:
     if not isinstance(row, dict):
         raise DdieError(f"{place}: this is JSON but not an object: write one for each document.")
     names = fields.text or ["text"]
-    if any(name in row for name in names):
-        yield _plain(place, row, fields)
+    listed = [own for key in LISTS if isinstance(own := row.get(key), list)]
+    if has_text(row, fields):
+        yield _plain(place, row, fields)._replace(number=line)
+    elif listed and line:
+        for number, own in enumerate(chain(*listed), start=1):
+            yield from read_object(f"{place} (record {number})", own, fields)
     elif "passages" in row:
         yield bioc.from_json(place, row)
     elif openfda.is_label(row):

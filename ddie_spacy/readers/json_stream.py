@@ -8,22 +8,22 @@ from typing import Any
 import ijson
 
 from ddie_spacy.errors import DdieError
-from ddie_spacy.readers.json_records import LISTS, read_object
+from ddie_spacy.readers.json_records import LISTS, has_text, read_object
 from ddie_spacy.readers.records import MAX_RECORD, Fields, Items, too_large
 from ddie_spacy.readers.source import Source, Tapped
 
 MAX_DEPTH = 100
 
 _SPANS_LINES = re.compile(
-    r'\[\s*(?:\{\s*"|\]\s*\Z)|\{\s*\n\s*"|\{\s*"[^\n]*[,{\[:][ \t]*\n\s*(?:"|[ \t]\{)'
-    rf'|\{{(?![^\n]{{0,200}}"text"\s*:\s*"[^\n]*\}}\s*\n)[^\n]*?"(?:{"|".join(LISTS)})"\s*:\s*\['
+    r'\[\s*(?:\{\s*"|\]\s*\Z)|\{\s*\n\s*"|\{\s*"[^\n]*(?:[{\[] *\n|[,:] *\n\s*(?:"|[ \t]\{))'
 )
+_LISTS_RECORDS = re.compile(rf'\{{.*?"(?:{"|".join(LISTS)})"\s*:\s*\[')
 Events = Iterator[tuple[str, Any]]
 
 
-def spans_lines(head: str) -> bool:
-    """Whether this begins an array, an object over many lines, or one that lists the records."""
-    return bool(_SPANS_LINES.match(head))
+def is_stream(head: str) -> bool:
+    """Whether this begins an array, an object over many lines, or a long line of many records."""
+    return bool(_SPANS_LINES.match(head) or ("\n" not in head and _LISTS_RECORDS.match(head)))
 
 
 def _value(events: Events, first: tuple[str, Any]) -> Any:
@@ -44,20 +44,21 @@ def _items(events: Events) -> Events:
     return iter(lambda: next(events), ("end_array", None))
 
 
-def _records(events: Events, first: tuple[str, Any]) -> Iterator[Any]:
+def _records(events: Events, first: tuple[str, Any], fields: Fields) -> Iterator[Any]:
     """The records that an object lists, or else the value itself."""
     if first[0] != "start_map":
         yield _value(events, first)
         return
-    own, lists = {}, False
+    own: dict[str, Any] = {}
+    lists = False
     for _, key in iter(lambda: next(events), ("end_map", None)):
         start = next(events)
-        if key in LISTS and start[0] == "start_array" and "text" not in own:
+        if key in LISTS and start[0] == "start_array" and not has_text(own, fields):
             lists = True
             yield from (_value(events, item) for item in _items(events))
         else:
             own[key] = _value(events, start)
-    if not lists or "text" in own:
+    if not lists or has_text(own, fields):
         yield own
 
 
@@ -74,7 +75,7 @@ def read(source: Source, fields: Fields) -> Items:
     try:
         for top in events:
             for first in _items(events) if top[0] == "start_array" else [top]:
-                for row in _records(events, first):
+                for row in _records(events, first, fields):
                     count, size = count + 1, 0
                     yield from read_object(f"{source.name}, record {count}", row, fields)
     except (ijson.JSONError, ArithmeticError) as error:

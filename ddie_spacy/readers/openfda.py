@@ -37,9 +37,7 @@ class _Part:
 
 
 def is_label(row: dict[str, Any]) -> bool:
-    return "text" not in row and bool(
-        {"set_id", "spl_product_data_elements", "drug_interactions"} & row.keys()
-    )
+    return bool({"set_id", "spl_product_data_elements", "drug_interactions"} & row.keys())
 
 
 def _strings(value: Any) -> list[str]:

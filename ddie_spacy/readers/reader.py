@@ -107,8 +107,7 @@ class Reader:
         if (inner := source.gunzipped(allowance)) is not source:
             yield from self._unpack(inner, allowance, depth + 1)
         elif source.head.startswith((b"PK\3\4", b"PK\5\6")):
-            with archives.seekable(source) as file, zipfile.ZipFile(file) as archive:
-                archives.check_sizes(archive, allowance)
+            with source.seekable() as file, archives.open_zip(file, allowance) as archive:
                 if excel.WORKBOOK in archive.namelist():
                     yield from self._passages(name, excel.read_xlsx(name, file, self._fields))
                 else:

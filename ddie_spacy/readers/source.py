@@ -3,7 +3,9 @@
 import gzip
 import io
 import re
+import shutil
 import sys
+import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -43,6 +45,14 @@ class Tapped(io.RawIOBase):
         return len(data)
 
 
+class _Seekable(Tapped):
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = 0) -> int:
+        return int(self._stream.seek(offset, whence))
+
+
 class Allowance:
     """How far one file, with all that is packed inside it, may expand."""
 
@@ -73,6 +83,7 @@ class Source:
     def __init__(self, name: str, stream: Any, tap: Callable[[int], Any], encoding: str) -> None:
         self.name = name
         self.encoding = encoding
+        self._origin = (stream, tap)
         self.head = b""
         while len(self.head) < _HEAD and not _JSON_LINE.match(self.head):
             try:
@@ -110,6 +121,19 @@ class Source:
             return self.stream
         return io.BufferedReader(Tapped(_Recoded(self.text())))
 
+    @contextmanager
+    def seekable(self) -> Iterator[Any]:
+        """The file itself, or a temporary copy of what comes from a pipe or is packed."""
+        stream, tap = self._origin
+        if isinstance(stream, io.BufferedReader) and stream.seekable():
+            stream.seek(0)
+            yield io.BufferedReader(_Seekable(stream, tap))
+            return
+        with tempfile.SpooledTemporaryFile(2**24) as copy:
+            shutil.copyfileobj(self.stream, copy)
+            copy.seek(0)
+            yield copy
+
     def gunzipped(self, allowance: Allowance) -> "Source":
         if not self.head.startswith(b"\x1f\x8b"):
             return self
@@ -129,7 +153,8 @@ class _Recoded:
 
 
 def name_of(path: Path) -> str:
-    return "stdin" if path == STANDARD_INPUT else str(path)
+    """Valid Unicode, which a file's name need not be."""
+    return "stdin" if path == STANDARD_INPUT else str(path).encode(errors="replace").decode()
 
 
 def check_exists(path: Path) -> None:

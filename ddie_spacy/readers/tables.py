@@ -91,8 +91,26 @@ def _is_header(row: Element, is_first: bool) -> bool:
     return len(bold) >= len(texts) or (short and all(map(_HEADER_WORD.search, texts)))
 
 
+def _from_oasis(table: Element) -> None:
+    """JATS also allows the OASIS table model, which is turned into XHTML's in place."""
+    columns = {own.get("colname"): n for n, own in enumerate(table.iterfind("tgroup/colspec"))}
+    for row in table.xpath("tgroup/*/row"):
+        row.tag = "tr"
+        for cell in row.iterchildren("entry"):
+            first, last = (columns.get(cell.get(end), 0) for end in ("namest", "nameend"))
+            cell.tag = "td"
+            cell.set("colspan", str(last - first + 1))
+            cell.set("rowspan", str(_span(cell, "morerows") + ("morerows" in cell.attrib)))
+    table.extend(table.xpath("tgroup/*"))
+
+
 def read_table(section: str | None, table: Element) -> Iterator[Block]:
     """The caption, the rows, then the notes. A row repeats its headers and spanning cells."""
+    _from_oasis(table)
+    rows = table.xpath("thead/tr") + table.xpath("tr|tbody/tr")
+    if not rows and table.find("tfoot") is None:
+        yield from _flush(section, Prose().add_content(table))
+        return
     opening = Prose()
     for element in table.iterchildren("label", "caption"):
         opening.add(element)
@@ -102,7 +120,6 @@ def read_table(section: str | None, table: Element) -> Iterator[Block]:
         next(iter(table.xpath("ancestor::table-wrap[1]/caption")), None)
     )
     floats = opening.floats
-    rows = table.xpath("thead/tr") + table.xpath("tr|tbody/tr")
     grid = _lay_out(rows, floats)
     width = max(map(len, grid), default=0)
     headers: dict[int, list[_Cell]] = {}

@@ -11,11 +11,12 @@ from ddie_spacy.errors import DdieError
 from ddie_spacy.readers.records import MAX_RECORD, Fields, Items, best_id, citation, too_large
 from ddie_spacy.readers.source import Source
 
-RIS = re.compile(r"^TY {1,2}- ?[A-Za-z]*\s*$", re.MULTILINE)
+RIS = re.compile(r"^TY[ \xa0]{1,2}[-–]\s?[A-Za-z]*\s*$", re.MULTILINE)
 MEDLINE = re.compile(r"^(?:PMID- ?\d+|PMC - PMC\d+)\s*^[A-Z]{2,4} *-", re.MULTILINE)
 
-_RIS_FIELD = re.compile(r"([A-Z][A-Z0-9]) {1,2}-(?:\s|$)(.*)")
-_MEDLINE_FIELD = re.compile(r"(?=.{4}-)([A-Z]{2,4}) *-(.*)")
+# A word processor may have made no-break spaces and dashes of the separators.
+_RIS_FIELD = re.compile(r"([A-Z][A-Z0-9])[ \xa0]{1,2}[-–](?:\s|$)(.*)")
+_MEDLINE_FIELD = re.compile(r"(?=.{4}[-–])([A-Z]{2,4})\s*[-–](.*)")
 _PUBMED_LINK = re.compile(r"(?:pubmed\.ncbi\.nlm\.nih\.gov|nih\.gov/pubmed)/(\d+)")
 
 

@@ -28,6 +28,11 @@ _PROLOG = re.compile(
     re.DOTALL,
 )
 _QUOTED = {b"<!--": re.compile(rb"-->"), b"<![CDATA[": re.compile(rb"\]\]>")}
+_IN_NAMESPACE = etree.XPath("//*[namespace-uri()]")
+# The DTDs declare these prefixes, so a file need not.
+_WRAPPER = b"<all %s>" % b" ".join(
+    b'xmlns:%s="urn:%s"' % (own, own) for own in b"ali mml oasis xlink xsi".split()
+)
 _NAMED_CHARACTER = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos);)(\w{1,32};)")
 # NCBI puts these in the place of a record that it could not give.
 _ERRORS = ("error", "ERROR")
@@ -59,7 +64,7 @@ def parse(xml: bytes, encoding: str | None = None) -> Element:
     root: Element = etree.fromstring(_NAMED_CHARACTER.sub(_character, xml), parser)
     for entity in root.iter(etree.Entity):
         raise DdieError(f"the entity {entity.text} is never expanded: write its text in its place.")
-    for element in root.iter() if b"xmlns" in xml else ():
+    for element in _IN_NAMESPACE(root):
         element.tag = element.tag.rpartition("}")[2]
     return root
 
@@ -132,8 +137,9 @@ def read_records(
     prolog = root_of(source.name, head.lstrip())
     root = prolog["name"].decode()
     # Each record is parsed inside the file's own start, which has its encoding and namespaces.
-    start = prolog[0][: prolog.start("tag")] + b"<all>" if root in names else prolog[0]
-    end = b"</all>" if root in names else b"</%s>" % prolog["name"]
+    start, end, depth = prolog[0][: prolog.start("tag")] + _WRAPPER, b"</all>", "*"
+    if root not in names:
+        start, end, depth = start + prolog["tag"], b"</%s></all>" % prolog["name"], "*/*"
     encoding = None if source.encoding == "utf-8-sig" else "utf-8"
 
     scanner = _Scanner(stream, head)
@@ -162,7 +168,7 @@ def read_records(
             yield too_large(place)
         else:
             try:
-                element = parse(start + xml + end, encoding)[0]
+                element = parse(start + xml + end, encoding).find(depth)
                 if name in _ERRORS:
                     raise DdieError(f"the download holds an error: {str(element.text)[:200]!r}.")
                 yield convert(element)

@@ -47,7 +47,7 @@ def choose_sentences(
         return fault == "chosen"
 
     rng = random.Random(0)
-    documents = groupby(passages, lambda own: (own.file, own.record, own.doc_id, own.product))
+    documents = groupby(passages, lambda own: (*own.document, own.product))
     for (file, _, doc_id, product), own in documents:
         found: Iterable[tuple[str, str]] = (
             (passage.section or "", passage.text[start:end].strip())

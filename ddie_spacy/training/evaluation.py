@@ -14,7 +14,7 @@ from ddie_spacy.pipeline.spans import entity_pipes
 from ddie_spacy.schema import LabelledSentence
 from ddie_spacy.training.ddi_corpus import read_split
 from ddie_spacy.training.docbins import read_sentences
-from ddie_spacy.training.silver import read_silver
+from ddie_spacy.training.labelled import read_labelled
 
 Sentences = Sequence[LabelledSentence]
 
@@ -23,8 +23,8 @@ def read_test_sets(path: Path) -> tuple[Sentences, Sentences]:
     """The sentences with labelled pairs and, from the corpus zip, those of the DrugNER task."""
     if path.suffix == ".spacy":
         return read_sentences(path), []
-    if path.name.endswith((".jsonl", ".jsonl.gz")):
-        return list(read_silver(path)), []
+    if path.is_dir() or path.name.endswith((".jsonl", ".jsonl.gz", ".xml")):
+        return list(read_labelled([path])), []
     return read_split(path, "test"), read_split(path, "test-ner")
 
 

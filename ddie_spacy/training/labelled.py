@@ -1,6 +1,7 @@
 """Users' labelled data: DDI XML, or JSON Lines of entities and relations, or of silver rows."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import combinations
 from pathlib import Path
 from typing import Any
@@ -72,27 +73,33 @@ def _look_up(table: dict[str, str], name: str) -> str:
     return table[name.lower()]
 
 
+@contextmanager
+def _at(place: str) -> Iterator[None]:
+    try:
+        yield
+    except ROW_FAULTS as error:
+        raise DdieError(
+            f"{place}: not a labelled sentence ({error!r}): see docs/own-data.md."
+        ) from error
+
+
 def _from_json(rows: list[tuple[str, dict[str, Any]]]) -> Iterator[LabelledSentence]:
     """What a file never shows it does not teach: denials, or a head that follows its tail."""
-    has_denials = has_roles = False
-    for reading in ("survey", "convert"):
-        for place, row in rows:
-            try:
-                if reading == "survey":
-                    for own in row.get("relations", []):
-                        head, tail = (
-                            row["entities"][own[end]]["start"] for end in ("head", "tail")
-                        )
-                        has_roles |= head > tail
-                        has_denials |= _look_up(_LABELS, own["label"]) == "denied"
-                elif "mentions" in row:
-                    yield silver_sentence(row)
-                else:
-                    yield check_sentence(_sentence(row, has_roles, 0.0 if has_denials else None))
-            except ROW_FAULTS as error:
-                raise DdieError(
-                    f"{place}: not a labelled sentence ({error!r}): see docs/own-data.md."
-                ) from error
+    has_roles, denied = False, None
+    for place, row in rows:
+        with _at(place):
+            for own in row.get("relations", []):
+                head, tail = (row["entities"][own[end]]["start"] for end in ("head", "tail"))
+                has_roles |= head > tail
+                denied = 0.0 if _look_up(_LABELS, own["label"]) == "denied" else denied
+    for place, row in rows:
+        with _at(place):
+            is_silver = "mentions" in row
+            yield (
+                silver_sentence(row)
+                if is_silver
+                else check_sentence(_sentence(row, has_roles, denied))
+            )
 
 
 def _sentence(row: dict[str, Any], has_roles: bool, denied: float | None) -> LabelledSentence:

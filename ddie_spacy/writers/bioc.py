@@ -49,7 +49,7 @@ class BiocWriter:
     def __init__(self, stream: TextIO, *, as_json: bool) -> None:
         self._stream = stream
         self._as_json = as_json
-        self._document: tuple[str, int] | None = None
+        self._document: tuple[str, int, str] | None = None
         self._offset = self._mentions = 0
 
     def _open(self, tag: str, content: dict[str, Any], children: str) -> None:
@@ -75,7 +75,7 @@ class BiocWriter:
         self._close("collection")
 
     def __call__(self, passage: Passage, doc: "Doc", rows: list[dict[str, Any]]) -> None:
-        begins = self._document != (passage.file, passage.record)
+        begins = self._document != passage.document
         if begins and self._document:
             self._close("document")
         self._stream.write("," * bool(self._as_json and self._document))
@@ -83,7 +83,7 @@ class BiocWriter:
             self._open(
                 "document", {"id": passage.doc_id, "infons": {"file": passage.file}}, "passages"
             )
-            self._document, self._offset, self._mentions = (passage.file, passage.record), 0, 0
+            self._document, self._offset, self._mentions = passage.document, 0, 0
         content = self._passage(passage, doc, rows)
         xml = None if self._as_json else _element("passage", content)
         self._stream.write(

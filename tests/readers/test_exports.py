@@ -60,7 +60,8 @@ def separated(separator, rows=TABLE):
     return stream.getvalue()
 
 
-FORMS = [OVID, SCOPUS, MEDLINE, PUBTATOR, CSV, BY_FIELD, separated(";"), separated("\t")]
+FORMS = [OVID.replace("N2  - ", "N2\xa0\xa0– ")]
+FORMS += [OVID, SCOPUS, MEDLINE, PUBTATOR, CSV, BY_FIELD, separated(";"), separated("\t")]
 FORMS += [
     '"SEARCH QUERY","a:ti"\n-----\n\n' + CSV,
     "sep=;\n" + separated(";"),
@@ -139,7 +140,10 @@ def test_chosen_columns(texts):
     assert "no column 'id'" in texts("a.csv", content, id_field="id")[0]
 
 
-@pytest.mark.parametrize(("row", "cause"), [("C,a,b,1,2,3", "6 fields"), ('C,"a"b,c,,', "quoting")])
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [("C,a,b,1,2,3", "6 fields"), ('C,"a"b,c,,', "quoting"), ('C,"a,b,,', "quoting")],
+)
 def test_a_broken_row_is_placed_and_the_rest_is_read(texts, row, cause):
     *first, fault, last = texts("a.csv", CSV.replace("\nB", f"\n{row}\nB"))
     assert ([*first, last], "a.csv:3: " in fault, cause in fault) == (EXPECTED, True, True)

@@ -90,6 +90,7 @@ def test_a_bad_line_is_placed_and_the_rest_is_read(read, line, cause):
         ("a.txt", "<?xml version='1.0'?><a/>", "root element <a>. Accepted are PubMed XML"),
         ("a", b"%PDF-1.4\n\xe2\xe3", "a PDF. Accepted are"),
         ("a.txt", "@article{key,\n title={T}}", "BibTeX"),
+        ("a.xml", "", "is empty"),
         ("a.ris", "Just prose.", "not what its suffix"),
         ("a.txt", b"\x89PNG\r\n", "no format that ddie knows"),
         ("a.txt", "word " * 250_000, "no sentence ends"),

@@ -48,8 +48,9 @@ EXPECTED = [
         pubmed(STRUCTURED).replace("é", "&eacute;"),
         pubmed(STRUCTURED + "<!-- </PubmedArticle> -->") + "<!-- <PubmedArticle> -->",
         pubmed() + pubmed(STRUCTURED),
+        pubmed(STRUCTURED.replace(' xmlns:mml="http://www.w3.org/1998/Math/MathML"', "")),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_pubmed_in_its_forms(texts, content):
     assert texts("a.txt", content) == EXPECTED
@@ -183,6 +184,16 @@ def test_jats_gives_all_but_the_references(texts, content):
     ]
 
 
+def test_an_oasis_table(read):
+    table = """<oasis:table><oasis:tgroup><oasis:colspec colname="a"/><oasis:colspec colname="b"/>
+    <oasis:thead><oasis:row><oasis:entry namest="a" nameend="b">Drug</oasis:entry></oasis:row>
+    </oasis:thead><oasis:tbody><oasis:row><oasis:entry morerows="1">x</oasis:entry>
+    <oasis:entry>y</oasis:entry></oasis:row><oasis:row><oasis:entry>z</oasis:entry></oasis:row>
+    </oasis:tbody></oasis:tgroup></oasis:table>"""
+    found = read("a", f"<article><body>{table}</body></article>")
+    assert [own.text for own in found] == ["Drug\n\nx\n\ny", "Drug\n\nx\n\nz"]
+
+
 def test_an_error_in_a_download_is_reported(texts):
     fault, *rest = texts(
         "a", f"<pmc-articleset><error>Not available</error>{JATS}</pmc-articleset>"
@@ -211,9 +222,10 @@ BIOC = {
         json.dumps([{"documents": [BIOC]}], indent=1),
         json.dumps({"PubTator3": [BIOC]}),
         json.dumps(BIOC),
+        json.dumps({"documents": [BIOC]}) + "\n",
         json.dumps(BIOC, indent=2),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_bioc(texts, content):
     assert texts("a", content) == [("5", "title", "T"), ("5", "abstract", "One.\n\nTwo.")]

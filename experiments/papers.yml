@@ -3,8 +3,13 @@
 
 biggt: &biggt
   config: configs/biggt.cfg
-  steps: 250
-  settings: {training.batcher.size: 64}
+  steps: 450
+  settings:
+    training.batcher.size: 64
+    network.width: 64
+    corpora.train.max_negatives: 12
+    # At this width bfloat16 is the slower.
+    relations.model.mixed_precision: false
   folds: [0, 1]
   measure: filtered_macro_p
 
@@ -38,7 +43,7 @@ grids:
       BiRNN: {network.context.cell: rnn}
       LSTM: {network.context.cell: lstm, network.context.bidirectional: false}
       RNN: {network.context.cell: rnn, network.context.bidirectional: false}
-      MLP head: {network.hidden_width: 128}
+      MLP head: {network.hidden_width: 64}
 
   imse-parts:
     <<: *imse

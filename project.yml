@@ -14,7 +14,7 @@ vars:
   # Folders of weights to start from, such as weights/ddi_relations.
   tagger_weights: "null"
   relation_weights: "null"
-  # Files or folders of labelled data, for the workflow `own` and for `teach-roles`.
+  # Files or folders of labelled data, for the workflows `own` and `roles`.
   labelled: "assets/labelled"
   # Text to distil on, in any format that `ddie read` takes. If there is none, openFDA's is fetched.
   text: "assets/text"
@@ -40,6 +40,7 @@ workflows:
   all: [fetch-corpus, fetch-wheels, lexicon, convert, train-tagger, train-relations, export, evaluate]
   own: [fetch-wheels, lexicon, convert-own, train-tagger, train-relations, export]
   teachers: [fetch-corpus, fetch-wheels, lexicon, convert-teachers, teach-mentions, teach-pairs]
+  roles: [fetch-corpus, fetch-wheels, lexicon, teach-roles]
   distil:
     [fetch-corpus, fetch-wheels, lexicon, convert-teachers, teach-mentions, teach-pairs, fetch-text,
      label, convert-silver, train-tagger, train-relations, export, evaluate]

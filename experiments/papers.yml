@@ -15,7 +15,7 @@ biggt: &biggt
 
 imse: &imse
   config: configs/imse.cfg
-  steps: 300
+  steps: 500
   settings:
     paths.encoder: sentence-transformers/all-MiniLM-L6-v2
     encoder.layers: 2

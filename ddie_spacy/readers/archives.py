@@ -56,7 +56,10 @@ def _files_in(folder: Path) -> Iterator[Path]:
 def open_zip(file: Any, allowance: Allowance) -> zipfile.ZipFile:
     """Refused by its stated sizes, since `zipfile` never gives more of a member than those."""
     size = file.seek(0, os.SEEK_END)
-    archive = zipfile.ZipFile(file)
+    try:
+        archive = zipfile.ZipFile(file)
+    except NotImplementedError as error:  # A version of the format that does not exist.
+        raise zipfile.BadZipFile(error) from error
     allowance.check(sum(member.file_size for member in archive.infolist()), size)
     for member in archive.infolist():
         allowance.check(member.file_size, member.compress_size)

@@ -17,14 +17,7 @@ def read_object(
     place: str, row: Any, fields: Fields, line: int | None = None
 ) -> Iterator[Record | DdieError]:
     try:
-        for item in _convert(place, row, fields, line):
-            if isinstance(item, Record):
-                "".join(
-                    f"{item.doc_id}{block.section}{block.text}" for block in item.blocks
-                ).encode()
-            yield item
-    except UnicodeEncodeError:
-        yield DdieError(f"{place}: half of a surrogate pair (\\ud800-\\udfff): remove it.")
+        yield from _convert(place, row, fields, line)
     except DdieError as error:
         yield error
 

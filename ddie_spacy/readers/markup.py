@@ -9,7 +9,7 @@ _PARAGRAPH, _LINE, _LIST, _ITEM = "\1", "\2", "\3", "\4"
 _BREAKS = re.compile(" ?[\1-\4][ \1-\4]*")
 _BLOCKS = frozenset(
     """attrib caption code def-item disp-quote p paragraph preformat sec speech statement subtitle
-    title verse-line""".split()
+    text title verse-line""".split()
 )
 _SPACED = frozenset("def disp-formula given-names label suffix surname term".split())
 _UNREAD = frozenset(

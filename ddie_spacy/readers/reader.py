@@ -1,6 +1,7 @@
 """From paths to passages, whatever the containers and formats."""
 
 import codecs
+import re
 import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -21,9 +22,13 @@ from ddie_spacy.readers.source import (
     name_of,
     named_faults,
     open_binary,
+    wrong_encoding,
 )
 from ddie_spacy.readers.text import cut_blocks
 from ddie_spacy.schema import Passage
+
+_ZIP_STARTS = (b"PK\3\4", b"PK\5\6")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass
@@ -99,14 +104,11 @@ class Reader:
 
     def _unpack(self, source: Source, allowance: Allowance, depth: int) -> Iterator[Passage]:
         name = source.name
-        if (
-            source.head.startswith((b"\x1f\x8b", b"PK\3\4", b"PK\5\6"))
-            and depth == archives.MAX_DEPTH
-        ):
+        if depth == archives.MAX_DEPTH and source.head.startswith((b"\x1f\x8b", *_ZIP_STARTS)):
             raise DdieError(f"{name} lies inside {depth} archives, the limit: unpack it first.")
         if (inner := source.gunzipped(allowance)) is not source:
             yield from self._unpack(inner, allowance, depth + 1)
-        elif source.head.startswith((b"PK\3\4", b"PK\5\6")):
+        elif source.head.startswith(_ZIP_STARTS):
             with source.seekable() as file, archives.open_zip(file, allowance) as archive:
                 if excel.WORKBOOK in archive.namelist():
                     yield from self._passages(name, excel.read_xlsx(name, file, self._fields))
@@ -117,6 +119,7 @@ class Reader:
         elif self._format == "excel":
             raise DdieError(f"{name} is no Excel workbook: leave out --format, or try csv.")
         else:
+            source.errors = "surrogateescape"  # A bad byte then spoils only the text that has it.
             read = READERS[self._format or recognise(source, self._fields)]
             yield from self._passages(name, read(source, self._fields))
 
@@ -140,7 +143,7 @@ class Reader:
     def _passages(self, name: str, items: Items) -> Iterator[Passage]:
         self.counts.files += 1
         number, found = 0, False
-        for item in items:
+        for item in self._until_fault(name, items):
             found = True
             if isinstance(item, Note):
                 self._on_note(item.message)
@@ -156,7 +159,30 @@ class Reader:
         if not found:
             self._on_note(f"{name} holds no records.")
 
+    def _until_fault(self, name: str, items: Items) -> Items:
+        count = 0
+        try:
+            with named_faults(name, self._encoding):
+                for item in items:
+                    count += isinstance(item, Record)
+                    yield item
+        except DdieError as error:
+            yield DdieError(f"{error} Documents read before this: {count}.") if count else error
+
+    def _check_characters(self, place: str, record: Record) -> None:
+        blocks = record.blocks if isinstance(record.blocks, list) else []
+        texts = [record.doc_id, *(own for block in blocks for own in block[:2])]
+        if product := record.product:
+            texts += [product.name, product.version, *product.ingredients]
+        if found := _SURROGATE.search("".join(filter(None, texts))):
+            if "\udc80" <= found[0] <= "\udcff":
+                raise wrong_encoding(place, self._encoding)
+            raise DdieError(f"{place}: half of a surrogate pair (\\ud800-\\udfff): remove it.")
+
     def _document(self, name: str, number: int, record: Record) -> Iterator[Passage]:
+        self._check_characters(
+            f"{name}:{number}" if record.number else f"{name}, record {number}", record
+        )
         doc_id = record.doc_id or f"{name}:{number}"
         lengths: Counter[str | None] = Counter()
         sections = set()

@@ -83,6 +83,8 @@ class Source:
     def __init__(self, name: str, stream: Any, tap: Callable[[int], Any], encoding: str) -> None:
         self.name = name
         self.encoding = encoding
+        # How `lines` treats bytes that are not in the encoding.
+        self.errors = "strict"
         self._origin = (stream, tap)
         self.head = b""
         while len(self.head) < _HEAD and not _JSON_LINE.match(self.head):
@@ -102,12 +104,12 @@ class Source:
     def suffix(self) -> str:
         return Path(self.name.lower().removesuffix(".gz")).suffix
 
-    def text(self) -> TextIO:
+    def text(self, errors: str = "strict") -> TextIO:
         """Every kind of line end is read as "\\n"."""
-        return io.TextIOWrapper(self.stream, self.encoding)
+        return io.TextIOWrapper(self.stream, self.encoding, errors)
 
     def lines(self) -> Iterator[tuple[int, str]]:
-        stream = self.text()
+        stream = self.text(self.errors)
         for number, line in enumerate(iter(lambda: stream.readline(MAX_RECORD + 1), ""), start=1):
             if len(line) > MAX_RECORD:
                 raise too_large(f"{self.name}:{number}")
@@ -166,16 +168,20 @@ def open_binary(path: Path) -> Any:
     return nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else path.open("rb")
 
 
+def wrong_encoding(name: str, encoding: str) -> DdieError:
+    return DdieError(
+        f"{name} is not {encoding.removesuffix('-sig')} text: save it in UTF-8, "
+        "or name its encoding, as in --encoding cp1252 or --encoding utf-16."
+    )
+
+
 @contextmanager
 def named_faults(name: str, encoding: str) -> Iterator[None]:
     """Turns what can go wrong in reading bytes into a `DdieError` that names the file."""
     try:
         yield
     except UnicodeError as error:
-        raise DdieError(
-            f"{name} is not {encoding.removesuffix('-sig')} text: save it in UTF-8, "
-            "or name its encoding, as in --encoding cp1252 or --encoding utf-16."
-        ) from error
+        raise wrong_encoding(name, encoding) from error
     except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile) as error:
         raise DdieError(
             f"{name} is a damaged gzip or zip file ({error}): download or compress it again."

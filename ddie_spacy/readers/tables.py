@@ -29,8 +29,6 @@ def read_blocks(section: str | None, elements: Iterable[Element]) -> Iterator[Bl
     """The text of these elements. What floats in one of them follows it."""
     prose = Prose()
     for element in elements:
-        if element.tag in ("text", "body"):
-            prose.add_text("\1")
         prose.add(element)
     yield from _flush(section, prose)
 
@@ -67,9 +65,8 @@ def _lay_out(rows: list[Element], floats: list[Element]) -> list[dict[int, _Cell
             floats += prose.floats
             cell = _Cell(prose.line(), number, column)
             columns = range(column, column + max(1, _span(element, "colspan")))
-            for below in range(
-                number, min(len(rows), number + (_span(element, "rowspan") or len(rows)))
-            ):
+            height = _span(element, "rowspan") or len(rows)  # 0 is "to the end".
+            for below in range(number, min(len(rows), number + height)):
                 if rows[below].getparent() is not row.getparent():
                     break
                 if (size := size + len(columns)) > MAX_CELLS:
@@ -116,14 +113,13 @@ def read_table(section: str | None, table: Element) -> Iterator[Block]:
         opening.add(element)
     if text := opening.text():
         yield Block(section, text)
-    caption = opening.line() or line_of(
-        next(iter(table.xpath("ancestor::table-wrap[1]/caption")), None)
-    )
+    outer = table.xpath("ancestor::table-wrap[1]/caption")
+    caption = opening.line() or line_of(outer[0] if outer else None)
     floats = opening.floats
     grid = _lay_out(rows, floats)
     width = max(map(len, grid), default=0)
     headers: dict[int, list[_Cell]] = {}
-    heading, in_header, has_body = "", False, False
+    heading, in_header, has_body = _Cell("", 0, 0), False, False
     unread: dict[_Cell, None] = {}  # Headers and headings that no row has repeated.
     for number, (row, places) in enumerate(zip(rows, grid, strict=True)):
         cells = [cell for cell in dict.fromkeys(places[at] for at in sorted(places)) if cell.text]
@@ -133,8 +129,8 @@ def read_table(section: str | None, table: Element) -> Iterator[Block]:
             if len(cells[0].text) > _MAX_REPEATED or cells[0].text.endswith("."):
                 yield Block(section, cells[0].text)
             else:
-                heading, band = cells[0].text, cells[0]
-                unread[band] = None
+                heading = cells[0]
+                unread[heading] = None
         elif _is_header(row, not has_body and not headers):
             headers = headers if in_header else {}
             in_header = True
@@ -146,10 +142,7 @@ def read_table(section: str | None, table: Element) -> Iterator[Block]:
         else:
             in_header, has_body = False, True
             named = [(headers.get(cell.column, []), cell) for cell in cells]
-            for used in (
-                *(own for above, _ in named for own in above),
-                *([band] if heading else ()),
-            ):
+            for used in (heading, *(own for above, _ in named for own in above)):
                 unread.pop(used, None)
             pairs = [(", ".join(own.text for own in above), cell) for above, cell in named]
             shown = [
@@ -157,10 +150,9 @@ def read_table(section: str | None, table: Element) -> Iterator[Block]:
                 for header, cell in pairs
                 if cell.row == number or len(cell.text) <= _MAX_REPEATED
             ]
-            content = TableRow(
-                caption, heading, tuple((header, cell.text) for header, cell in pairs)
-            )
-            yield Block(section, "\n\n".join(filter(None, [heading, *shown])), content)
+            content = tuple((header, cell.text) for header, cell in pairs)
+            text = "\n\n".join(filter(None, [heading.text, *shown]))
+            yield Block(section, text, TableRow(caption, heading.text, content))
     if unread:
         yield Block(section, "\n\n".join(cell.text for cell in unread))
     yield from _floats(section, table.xpath("tfoot/tr/*") + floats)

@@ -3,6 +3,8 @@ import io
 import zipfile
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from ddie_spacy.errors import DdieError
 from ddie_spacy.readers import Reader
@@ -68,6 +70,24 @@ def test_a_fault_raises_unless_it_is_handled(tmp_path):
     (tmp_path / "a.jsonl").write_text('{"text": "One."}\n{oops\n')
     with pytest.raises(DdieError, match=r"a\.jsonl:2"):
         list(Reader([tmp_path / "a.jsonl"]))
+
+
+SEEDS = [
+    b"<PubmedArticleSet><PubmedArticle><MedlineCitation><PMID>1</PMID><Article><ArticleTitle>T"
+    b"</ArticleTitle></Article></MedlineCitation></PubmedArticle></PubmedArticleSet>",
+    b'{"results": [\n{"set_id": "s", "a_table": ["<table><tr><td>x</td></tr></table>"]}]}',
+    b'{"id": 1, "passages": [{"infons": {"type": "t"}, "sentences": [{"text": "One."}]}]}',
+    b"TY  - JOUR\nTI  - One\nER  - \n",
+    b'PMID,Title,Abstract\n1,"One, two",Three\n',
+]
+SEEDS += [gzip.compress(SEEDS[0], mtime=0), zipped({zipfile.ZipInfo("a"): SEEDS[3]})]
+
+
+@settings(max_examples=400)
+@given(st.sampled_from(SEEDS), st.integers(0, 180), st.integers(0, 9), st.binary(max_size=2))
+def test_damage_is_reported_and_never_crashes(read, seed, start, lost, added):
+    items = read("a", seed[:start] + added + seed[start + lost :])
+    assert items or read.notes
 
 
 SAMPLES = {

@@ -81,6 +81,12 @@ def test_every_form_gives_the_same_whatever_its_name(texts, content, line_end):
     )
 
 
+def test_a_byte_of_another_encoding_spoils_only_its_record(texts):
+    fault, last = texts("a.csv", CSV.replace("B,", "Bé,").encode("cp1252"))
+    assert ("a.csv, record 1 is not utf-8 text" in fault, last) == (True, EXPECTED[2])
+    assert texts("a.csv", CSV.encode("cp1252"), encoding="cp1252") == EXPECTED
+
+
 def test_medline_named_ris(texts):
     assert texts("a.ris", MEDLINE) == EXPECTED
     assert "no RIS record" in texts("a.txt", "Prose.", format="ris")[0]

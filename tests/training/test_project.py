@@ -58,8 +58,7 @@ def test_distil_from_teachers_of_all_three_kinds(
     settings |= {"teacher_steps": 30, "tagger_steps": 5, "relation_steps": 5, "sentences": 200}
     settings |= {"text": data / "samples" / "spl_lipitor-orig.xml", "labelled": "roles.jsonl"}
     options = [own for name, value in settings.items() for own in (f"--vars.{name}", value)]
-    for step in ("fetch-corpus", "fetch-wheels", "lexicon", "teach-roles"):
-        run(project, step, ".", *options)
+    run(project, "roles", ".", *options)
     output = run(project, "distil", ".", *options)
     assert "Teachers: 1 for mentions, 1 for pairs, 1 for roles" in output
     assert "Training will use the silver data in training/silver" in output

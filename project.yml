@@ -229,7 +229,7 @@ commands:
     script:
       - >-
         python -m ddie_spacy vectors training/vectors corpus/train.spacy corpus/silver-mentions.spacy
-        --widths 300 50 100 200 400
+        --widths 300 50 100 400
     deps: [corpus, ddie_spacy/text/cleaning.py, ddie_spacy/training/word2vec.py]
     outputs: [training/vectors]
 

@@ -42,7 +42,6 @@ grids:
       BiLSTM: {network.context.cell: lstm}
       BiRNN: {network.context.cell: rnn}
       LSTM: {network.context.cell: lstm, network.context.bidirectional: false}
-      RNN: {network.context.cell: rnn, network.context.bidirectional: false}
       MLP head: {network.hidden_width: 64}
 
   imse-parts:
@@ -96,7 +95,6 @@ grids:
       3 layers: {}
       1 layer: {network.context.depth: 1}
       2 layers: {network.context.depth: 2}
-      4 layers: {network.context.depth: 4}
       6 layers: {network.context.depth: 6}
 
   biggt-energy:
@@ -113,7 +111,6 @@ grids:
       Words 300, positions 25, molecules 90: {}
       Words 50: {paths.encoder: training/vectors/words-50.vec}
       Words 100: {paths.encoder: training/vectors/words-100.vec}
-      Words 200: {paths.encoder: training/vectors/words-200.vec}
       Words 400: {paths.encoder: training/vectors/words-400.vec}
       Positions 10: {network.position_width: 10}
       Positions 40: {network.position_width: 40}

@@ -20,6 +20,9 @@ from ddie_spacy.schema import Drug
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
+# Two test processes share the cores. Tests of threads ask for theirs explicitly.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 ROOT = Path(__file__).parent.parent
 
 

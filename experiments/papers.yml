@@ -91,6 +91,7 @@ grids:
 
   biggt-depth:
     <<: *biggt
+    folds: [0]
     variants:
       3 layers: {}
       1 layer: {network.context.depth: 1}
@@ -99,6 +100,7 @@ grids:
 
   biggt-energy:
     <<: *biggt
+    folds: [0]
     variants:
       98%: {}
       90%: {vars.energy: 0.9}
@@ -107,6 +109,7 @@ grids:
 
   biggt-sizes:
     <<: *biggt
+    folds: [0]
     variants:
       Words 300, positions 25, molecules 90: {}
       Words 50: {paths.encoder: training/vectors/words-50.vec}

@@ -35,7 +35,7 @@ def test_extract_from_several_files(ddie, tmp_path):
     assert notes[second["drug2_start"] : second["drug2_end"]] == "simvastatin"
 
 
-@pytest.mark.parametrize("content", [TEXT.encode(), gzip.compress(LINE.encode())])
+@pytest.mark.parametrize("content", [TEXT.encode(), gzip.compress(LINE.encode(), mtime=0)])
 def test_standard_input(ddie, monkeypatch, content):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content)))
     status, output, _ = ddie("extract")

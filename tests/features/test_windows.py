@@ -4,7 +4,7 @@ from itertools import combinations
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ddie_spacy.features.pairs import IS_DRUG, REPEAT, BlindedText, pair_windows
+from ddie_spacy.features.pairs import IS_DRUG, MARK, BlindedText, pair_windows
 from ddie_spacy.features.words import NameMatcher, word_windows
 
 WORDS = st.sampled_from(["X", "X", "and", ",", "pharmacokinetically", "ﬂu", "q7z" * 20, "®"])
@@ -41,7 +41,7 @@ def test_blinding_hides_names_and_marks_repeats(pieces):
     [(_, window)] = pair_windows(sentence, [(0, 1), (0, 2)], pieces, 64)
     assert window.pieces[1:-1].tolist() == pieces.of_text("drug raises drug, drug")
     assert window.features[1:-1, IS_DRUG].tolist() == [1, 0, 1, 0, 1]
-    assert window.features[1:-1, REPEAT].tolist() == [1, 0, 0, 0, 1]
+    assert window.features[1:-1, MARK].tolist() == [1, 0, 0, 0, 1]
     assert window.queries.tolist() == [[1, 3, 0], [1, 5, 1]]
 
 

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from ddie_spacy.errors import DdieError
 from ddie_spacy.lexicon.table import read_lexicon
+from ddie_spacy.readers.xml_records import parse
 from ddie_spacy.schema import LabelledPair, LabelledSentence, Mention, certain
 from ddie_spacy.training import docbins
 from ddie_spacy.training.augment import Names, stretch_list, swap_names
@@ -25,7 +26,7 @@ XML = b"""<document id="d">
   <pair e1="e2" e2="e0" ddi="true" type="advise"/>
   <pair e1="e1" e2="e2" ddi="true"/>
 </sentence></document>"""
-[SENTENCE] = parse_document(XML, source="Test")
+[SENTENCE] = parse_document(parse(XML), source="Test")
 LISTED = LabelledSentence(
     "Aa raises bb, cc and dd.",
     tuple(

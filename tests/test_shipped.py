@@ -59,12 +59,21 @@ def test_threshold_at_load_takes_effect(nlp):
     assert [len(own(text)._.ddi_relations) for own in (nlp, eager)] == [1, 2]
 
 
-def test_loads_in_a_fresh_process_and_blank_pipelines_stay_light(tmp_path):
+def test_the_entry_point_stays_light():
+    """Every `Language()` imports it. So it does spacy-transformers', which is not light."""
+    script = """
+import sys, ddie_spacy.factories
+print(*{"gensim", "lxml", "onnxruntime", "rdkit", "transformers", "tokenizers"} & set(sys.modules))
+"""
+    assert subprocess.check_output([sys.executable, "-c", script]).split() == []
+
+
+def test_loads_in_a_fresh_process(tmp_path):
     script = """
 import sys, spacy
 spacy.blank("en")
 assert "ddie_spacy.factories" in sys.modules
-assert not {"onnxruntime", "rdkit", "transformers", "tokenizers"} & set(sys.modules)
+assert not {"onnxruntime", "rdkit"} & set(sys.modules)
 print(len(spacy.load("en_ddie")("Rifampin lowered the AUC of digoxin.")._.ddi_relations))
 """
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)

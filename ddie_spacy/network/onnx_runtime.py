@@ -52,6 +52,7 @@ class OnnxRuntime(Runtime):
         self._graphs = {NETWORK: files[NETWORK]}
         self._network = _session(files[NETWORK])
         shapes = {node.name: node.shape for node in self._network.get_inputs()}
+        self._inputs = list(shapes)  # Export drops any that a config leaves unused.
         if "molecules" in shapes:
             self._graphs[MOLECULES] = files[MOLECULES]
             self._molecules = _session(files[MOLECULES])
@@ -75,7 +76,7 @@ class OnnxRuntime(Runtime):
             for position, smiles in window.molecules.items():
                 vectors[0, position] = self._vectors(smiles)
             inputs["molecules"] = vectors
-        return self._network.run(None, inputs)[0]
+        return self._network.run(None, {name: inputs[name] for name in self._inputs})[0]
 
     def __call__(self, windows: list[Window], is_train: bool) -> tuple[Floats, Backprop]:
         if is_train:

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -22,6 +23,8 @@ def project(root, tmp_path_factory):
     for name in ("project.yml", "assets/patterns.yml", "en_ddie/__init__.py"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         shutil.copy(root / name, tmp_path / name)
+    for config in (tmp_path / "configs").glob("*.cfg"):  # Less to score during training.
+        config.write_text(re.sub(r"limit = (500|2000)\n", "limit = 20\n", config.read_text()))
     return tmp_path
 
 
@@ -50,20 +53,24 @@ def test_run_all_then_ship(project, corpus_zip, tiny_encoder, nlp):
     assert (project / "weights" / "ddi_ner" / "weights.safetensors").is_file()
 
 
-def test_distil_from_teachers_of_all_three_kinds(
+def test_teachers_of_all_three_kinds_make_silver_data(
     project, data, corpus_zip, tiny_encoder, labelled_rows
 ):
     (project / "roles.jsonl").write_text("\n".join(map(json.dumps, labelled_rows)))
-    settings = {"corpus": corpus_zip, "encoder": tiny_encoder, "teacher_encoder": tiny_encoder}
-    settings |= {"teacher_steps": 30, "tagger_steps": 5, "relation_steps": 5, "sentences": 200}
+    settings = {"corpus": corpus_zip, "teacher_encoder": tiny_encoder}
+    settings |= {"teacher_steps": 10, "sentences": 200}
     settings |= {"text": data / "samples" / "spl_lipitor-orig.xml", "labelled": "roles.jsonl"}
     options = [own for name, value in settings.items() for own in (f"--vars.{name}", value)]
+    # The steps after this one are those of `all`.
+    workflows = (project / "project.yml").read_text()
+    tail = "convert-silver, train-tagger, train-relations, export, evaluate]"
+    assert tail in workflows
+    (project / "project.yml").write_text(workflows.replace(tail, "convert-silver]"))
     run(project, "roles", ".", *options)
     output = run(project, "distil", ".", *options)
     assert "Teachers: 1 for mentions, 1 for pairs, 1 for roles" in output
     assert "Training will use the silver data in training/silver" in output
     assert len(list(read_silver(project / "training" / "silver" / "mentions.jsonl.gz"))) == 50
-    assert "ddi_relations" in spacy.load(project / "training" / "en_ddie").pipe_names
 
 
 def test_silver_development_sentences_are_never_trained_on(tmp_path):

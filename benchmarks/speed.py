@@ -25,12 +25,13 @@ from ddie_spacy.text.pieces import WordPieces
 from ddie_spacy.training.ddi_corpus import read_split
 
 
-def time_ours(nlp: Any, sentences: Sequence[LabelledSentence]) -> float:
+def time_ours(model: str, sentences: Sequence[LabelledSentence]) -> float:
+    nlp = spacy.load(model, exclude=["ddi_ner"])
     start = time.perf_counter()
     docs = (give_mentions(nlp.make_doc(sentence.text), sentence) for sentence in sentences)
     found = sum(len(doc._.ddi_relations) for doc in nlp.pipe(docs))
     seconds = time.perf_counter() - start
-    print(f"en_ddie:   {seconds:7.2f} s, {found} interactions")
+    print(f"{model}: {seconds:7.2f} s, {found} interactions")
     return seconds
 
 
@@ -60,14 +61,15 @@ def time_bert(pieces: WordPieces, sentences: Sequence[LabelledSentence], every: 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--model", default="en_ddie")
+    parser.add_argument("--model", nargs="+", default=["en_ddie"])
     parser.add_argument("--every", type=int, default=1, help="time only every nth BERT batch")
     options = parser.parse_args()
     sentences = read_split(options.corpus, "test")
-    nlp: Any = spacy.load(options.model, exclude=["ddi_ner"])
-    ours = time_ours(nlp, sentences)
-    bert = time_bert(nlp.get_pipe("ddi_relations").word_pieces, sentences, options.every)
-    print(f"ratio:     {bert / ours:7.1f}")
+    ours = {model: time_ours(model, sentences) for model in options.model}
+    classifier: Any = spacy.load("en_ddie").get_pipe("ddi_relations")
+    bert = time_bert(classifier.word_pieces, sentences, options.every)
+    for model, seconds in ours.items():
+        print(f"ratio for {model}: {bert / seconds:.1f}")
 
 
 if __name__ == "__main__":

@@ -17,9 +17,9 @@ from pathlib import Path
 from typing import Any
 
 import spacy
-from ddie_spacy.readers.passages import read_passages
 
-from ddie_spacy.schema import MENTION_LABELS, Passage
+from ddie_spacy.readers import Reader
+from ddie_spacy.schema import MENTION_LABELS
 
 
 def main() -> None:
@@ -27,7 +27,7 @@ def main() -> None:
     parser.add_argument("file", type=Path)
     parser.add_argument("--model", default="en_ddie")
     options = parser.parse_args()
-    texts = [item.text for item in read_passages(options.file) if isinstance(item, Passage)]
+    texts = [passage.text for passage in Reader(options.file)]
     words = sum(len(text.split()) for text in texts)
 
     def rate(work: Callable[[], object]) -> float:

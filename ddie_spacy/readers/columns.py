@@ -25,7 +25,7 @@ Rows = Iterable[Row | DdieError]
 
 
 def _key(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name[:200].casefold())
+    return re.sub(r"[\W_]+", "", name.casefold()) if len(name) < 100 else name
 
 
 def _find(cells: Sequence[str], fields: Fields) -> tuple[dict[str, int], dict[str, int]]:

@@ -11,6 +11,9 @@ vars:
   encoder: "sentence-transformers/all-MiniLM-L6-v2"
   tagger_steps: 5000
   relation_steps: 7000
+  # The peak learning rates.
+  tagger_rate: 0.0008
+  relation_rate: 0.0006
   # Folders of weights to start from, such as weights/ddi_relations.
   tagger_weights: "null"
   relation_weights: "null"
@@ -96,7 +99,7 @@ commands:
       - >-
         python -m spacy train configs/tagger.cfg --output training/tagger --gpu-id ${vars.gpu}
         --paths.encoder "${vars.encoder}" --paths.weights "${vars.tagger_weights}"
-        --training.max_steps ${vars.tagger_steps}
+        --training.max_steps ${vars.tagger_steps} --training.optimizer.learn_rate.peak ${vars.tagger_rate}
         --training.optimizer.learn_rate.steps ${vars.tagger_steps}
     deps:
       - corpus
@@ -117,7 +120,7 @@ commands:
       - >-
         python -m spacy train configs/biggt_imse.cfg --output training/relations --gpu-id ${vars.gpu}
         --paths.encoder "${vars.encoder}" --paths.weights "${vars.relation_weights}"
-        --training.max_steps ${vars.relation_steps}
+        --training.max_steps ${vars.relation_steps} --training.optimizer.learn_rate.peak ${vars.relation_rate}
         --training.optimizer.learn_rate.steps ${vars.relation_steps}
     deps:
       - corpus

@@ -7,6 +7,7 @@ from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from ddie_spacy.batch.rows import COLUMNS, RowMaker, model_version
+from ddie_spacy.batch.zones import in_zones
 from ddie_spacy.cli.model import add_lookup_options, add_model_options, extend_lookup, load_model
 from ddie_spacy.cli.run import Run, add_file_options
 from ddie_spacy.errors import DdieError
@@ -52,7 +53,7 @@ def run(options: Namespace) -> int:
         extend_lookup(nlp, options, job.report)
         make_rows = RowMaker(model_version(nlp))
         # One passage at a time, so that rows stream and a refusal costs no other passage.
-        for passage in job.passages():
+        for passage in in_zones(nlp, job.passages()):
             try:
                 doc = nlp(passage.text)
             except DdieError as error:

@@ -62,6 +62,18 @@ def test_a_terminal_gets_a_table_in_which_text_stays_text(ddie, monkeypatch, tmp
     assert "{" not in output
 
 
+def test_the_vocabulary_does_not_grow_with_the_input(ddie, tmp_path, monkeypatch):
+    nlp = spacy.load("en_ddie")
+    monkeypatch.setattr("spacy.load", lambda *_, **__: nlp)
+    monkeypatch.setattr("ddie_spacy.batch.zones._ITEMS", 3)
+    lines = [json.dumps({"text": f"Trial {number}77 ended. {TEXT}"}) for number in range(10)]
+    lines.append(json.dumps({"text": "Avoid NSAIDs with Coumadin."}))
+    (tmp_path / "in.jsonl").write_text("\n".join(lines + lines))
+    rows = parse(ddie("extract", "in.jsonl")[1])
+    assert [row["drug2_type"] for row in rows] == (["DRUG"] * 10 + ["BRAND"]) * 2
+    assert [f"{number}77" in nlp.vocab.strings for number in range(10)] == [True] * 3 + [False] * 7
+
+
 def test_threshold(ddie):
     assert ddie("extract", "in.jsonl", "--threshold", "1") == (0, "", [])
 

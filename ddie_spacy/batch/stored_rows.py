@@ -1,12 +1,12 @@
 """Reads back what `ddie extract` wrote, in any of its tables, also after a spreadsheet saved it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from ddie_spacy.errors import DdieError
 from ddie_spacy.readers import archives, delimited, excel, jsonl
-from ddie_spacy.readers.columns import Row
+from ddie_spacy.readers.columns import Row, field_names
 from ddie_spacy.readers.source import Allowance, Source, open_source
 from ddie_spacy.schema import RELATION_LABELS
 from ddie_spacy.writers.delimited import unguard
@@ -35,7 +35,7 @@ def _not_rows(name: str) -> DdieError:
 
 
 def _read(source: Source) -> Placed:
-    start = source.head.removeprefix(b"\xef\xbb\xbf").lstrip()
+    start = source.start
     if start.startswith(b"PAR1"):
         yield from _parquet(source)
     elif start.startswith(b"PK"):
@@ -48,12 +48,8 @@ def _read(source: Source) -> Placed:
                 raise _not_rows(source.name)
             yield row if isinstance(row, DdieError) else (f"{source.name}:{number}", row)
     elif start:
-        lines = delimited.rows_of(source, lambda cells: len({*_names(cells)} & {*_NEEDED}))
+        lines = delimited.rows_of(source, lambda cells: len({*field_names(cells)} & {*_NEEDED}))
         yield from _table(source.name, lines, unguard)
-
-
-def _names(cells: Sequence[str]) -> list[str]:
-    return ["_".join(cell.lower().split()) for cell in cells]
 
 
 def _table(name: str, rows: Iterable[Row | DdieError], text: Callable[[str], str] = str) -> Placed:
@@ -63,7 +59,7 @@ def _table(name: str, rows: Iterable[Row | DdieError], text: Callable[[str], str
             if header:
                 yield row
         elif not header:
-            header = _names(row[1]) if {*_NEEDED} <= {*_names(row[1])} else []
+            header = field_names(row[1]) if {*_NEEDED} <= {*field_names(row[1])} else []
         elif any(map(str.strip, row[1])):
             yield row[0], dict(zip(header, map(text, row[1]), strict=False))
     if not header:

@@ -7,6 +7,7 @@ from typing import Any
 
 from ddie_spacy.errors import DdieError
 from ddie_spacy.lexicon.table import Entry, Lexicon
+from ddie_spacy.readers.columns import field_names
 from ddie_spacy.readers.delimited import rows_of
 from ddie_spacy.readers.source import open_source
 from ddie_spacy.schema import Drug
@@ -30,13 +31,9 @@ def describe_structure(smiles: str) -> tuple[str, str | None] | None:
         return Chem.MolToSmiles(molecule), Chem.MolToInchiKey(molecule) or None
 
 
-def _header(cells: Sequence[str]) -> list[str]:
-    return ["_".join(cell.lower().split()) for cell in cells]
-
-
 def _rows(path: Path) -> Iterator[tuple[str, dict[str, str]] | DdieError]:
     def score(cells: Sequence[str]) -> int:
-        return len({*_header(cells)} & {*_COLUMNS}) * ("name" in _header(cells))
+        return len({*field_names(cells)} & {*_COLUMNS}) * ("name" in field_names(cells))
 
     with open_source(path) as source:
         rows = list(rows_of(source, score))
@@ -48,7 +45,7 @@ def _rows(path: Path) -> Iterator[tuple[str, dict[str, str]] | DdieError]:
         if isinstance(row, DdieError):
             yield row
         elif not header:
-            header = _header(row[1])
+            header = field_names(row[1])
         elif any(map(str.strip, row[1][len(header) :])):
             yield DdieError(f"{row[0]}: more fields than the header has: quote names with commas.")
         elif any(map(str.strip, row[1])):

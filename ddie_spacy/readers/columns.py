@@ -24,6 +24,11 @@ Row = tuple[str, Sequence[str]]
 Rows = Iterable[Row | DdieError]
 
 
+def field_names(cells: Sequence[str]) -> list[str]:
+    """A header as our own columns are spelt: "Doc ID" is doc_id."""
+    return ["_".join(cell.lower().split()) for cell in cells]
+
+
 def _key(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold()) if len(name) < 100 else name
 

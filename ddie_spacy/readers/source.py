@@ -101,6 +101,11 @@ class Source:
         self.stream: Any = io.BufferedReader(Tapped(stream, tap, self.head), _HEAD)
 
     @property
+    def start(self) -> bytes:
+        """The head, without a byte-order mark and white space before it."""
+        return self.head.removeprefix(b"\xef\xbb\xbf").lstrip()
+
+    @property
     def suffix(self) -> str:
         return Path(self.name.lower().removesuffix(".gz")).suffix
 

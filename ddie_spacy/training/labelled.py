@@ -45,7 +45,7 @@ def read_labelled(paths: Sequence[Path]) -> Iterator[LabelledSentence]:
     """Of files and folders. The DDI corpus's zip gives its training set."""
     for path in list_files(paths)[0]:
         with open_source(path) as source:
-            start = source.head.removeprefix(b"\xef\xbb\xbf").lstrip()
+            start = source.start
             if start.startswith(b"PK"):
                 yield from read_split(path, "train")
             elif start.startswith(b"<"):
